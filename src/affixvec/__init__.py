@@ -1,0 +1,52 @@
+"""Unsupervised morphology in word vectors.
+
+>>> model = affixvec.fit(affixvec.read_vectors("vectors.bin"), language="en")
+>>> model.analogy("walk", "walked", "go")
+'went'
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from affixvec.errors import InputError, InputWarning
+    from affixvec.formats.analogies import read_analogies
+    from affixvec.formats.counts import read_counts
+    from affixvec.formats.vectors import read_vectors
+    from affixvec.model import Model, fit, load
+    from affixvec.vectors import Vectors
+
+__all__ = [
+    "InputError",
+    "InputWarning",
+    "Model",
+    "Vectors",
+    "fit",
+    "load",
+    "read_analogies",
+    "read_counts",
+    "read_vectors",
+]
+
+# Imported on first use, so that `affixvec --help` and each workflow step load only what they need.
+_HOMES = {
+    "InputError": "errors",
+    "InputWarning": "errors",
+    "Model": "model",
+    "Vectors": "vectors",
+    "fit": "model",
+    "load": "model",
+    "read_analogies": "formats.analogies",
+    "read_counts": "formats.counts",
+    "read_vectors": "formats.vectors",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'affixvec' has no attribute {name!r}")
+    return getattr(import_module(f"affixvec.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,75 @@
+"""The start and the end of a workflow run, as its user sees them."""
+
+import csv
+import os
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+
+from filelock import BaseFileLock, FileLock, Timeout
+
+from affixvec.errors import InputError
+
+_SHOWN = (
+    "*_scores.csv",
+    "*_ablation.csv",
+    "unknown_words.csv",
+    "segmentation.csv",
+    "count_vs_*.csv",
+)
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    """End the process with one line. Snakemake would bury an exception under its traceback."""
+    try:
+        yield
+    except (InputError, OSError) as error:
+        print(f"Error: {error}", file=sys.stderr, flush=True)
+        os._exit(1)
+
+
+@cache
+def hold_lock(results: Path) -> BaseFileLock:
+    """Keep other runs out of `results` until this process ends, and clear what a crash left."""
+    results.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(results / ".lock", thread_local=False)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise InputError("another run is at work in this folder", results.resolve()) from None
+    for leftover in list(results.rglob(".partial-*")):
+        shutil.rmtree(leftover, ignore_errors=True)
+    return lock  # the cache keeps it alive
+
+
+def _logged(results: Path, since: float, label: str) -> list[str]:
+    logs = sorted(log for log in results.glob("logs/**/*.log") if log.stat().st_mtime >= since)
+    lines = (line for log in logs for line in log.read_text("utf-8", "replace").splitlines())
+    return list(dict.fromkeys(line for line in lines if line.startswith(label)))
+
+
+def show_errors(results: Path, since: float) -> None:
+    print("", *_logged(results, since, "Error: "), sep="\n", file=sys.stderr)
+
+
+def show_summary(results: Path, since: float) -> None:
+    """Repeat this run's warnings, and print the scores that it wrote."""
+    print("", *_logged(results, since, "Warning: "), sep="\n", file=sys.stderr, flush=True)
+    for path in (path for pattern in _SHOWN for path in sorted(results.glob(pattern))):
+        if path.stat().st_mtime >= since:
+            with path.open(encoding="utf-8", newline="") as file:
+                print(f"\n{path}\n{aligned(list(csv.reader(file)))}\n", flush=True)
+
+
+def aligned(rows: list[list[str]]) -> str:
+    """Rows of text as columns, with fractions cut to four places."""
+    rows = [
+        [f"{float(c):.4f}" if c[:2] in ("0.", "1.") and c[2:].isdigit() else c for c in row]
+        for row in rows
+    ]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)

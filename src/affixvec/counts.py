@@ -1,0 +1,94 @@
+"""Word counts, and the frequencies per billion tokens that thresholds are stated in."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from affixvec.errors import InputError
+from affixvec.words import WordIndex
+
+
+class Counts(Mapping[str, float]):
+    """A mapping from word to count, most frequent first."""
+
+    def __init__(self, table: pa.Table) -> None:
+        self.table = table  # word, count, per_billion
+
+    @classmethod
+    def from_table(cls, table: pa.Table, total: float | None = None) -> Self:
+        """From columns word and count. Repeated words are summed and unseen ones dropped."""
+        summed = table.group_by("word", use_threads=False).aggregate([("count", "sum")])
+        summed = summed.sort_by([("count_sum", "descending"), ("word", "ascending")])
+        count = summed["count_sum"].to_numpy()
+        if not (np.isfinite(count) & (count >= 0)).all() or not count.any():
+            raise InputError("counts must be finite and not negative, and not all zero")
+        per_billion = count * 1e9 / (total or count.sum())
+        columns = {"word": summed["word"], "count": count, "per_billion": per_billion}
+        return cls(pa.table(columns).filter(count > 0))
+
+    @classmethod
+    def of(cls, counts: Mapping[str, float], total: float | None = None) -> "Counts":
+        if isinstance(counts, Counts):
+            return counts
+        words, values = zip(*counts.items(), strict=True) if len(counts) else ((), ())
+        table = pa.table({"word": pa.array(words, pa.string()), "count": np.array(values)})
+        return cls.from_table(table, total)
+
+    @classmethod
+    def from_wordfreq(cls, language: str) -> "Counts":
+        """wordfreq's list for a language, as counts in a billion tokens."""
+        import wordfreq
+
+        try:
+            frequencies = wordfreq.get_frequency_dict(language)
+        except (LookupError, ValueError):
+            known = " ".join(sorted(wordfreq.available_languages()))
+            cause = f"wordfreq has no language {language!r}: give counts, or one of {known}"
+            raise InputError(cause) from None
+        counts = np.fromiter(frequencies.values(), float) * 1e9
+        return cls.from_table(pa.table({"word": list(frequencies), "count": counts.round(6)}), 1e9)
+
+    @cached_property
+    def words(self) -> list[str]:
+        return self.table["word"].to_pylist()
+
+    @cached_property
+    def per_billion(self) -> np.ndarray:
+        return self.table["per_billion"].to_numpy()
+
+    @cached_property
+    def index(self) -> WordIndex:
+        return WordIndex(self.words)
+
+    def frequency(self, words: Sequence[str]) -> np.ndarray:
+        """Per billion tokens, of each word's best match; 0 where there is none."""
+        positions = self.index.find(words)
+        return np.where(positions < 0, 0, self.per_billion[positions])
+
+    @cached_property
+    def _mapping(self) -> dict[str, float]:
+        return dict(zip(self.words, self.table["count"].to_pylist(), strict=True))
+
+    def __getitem__(self, word: str) -> float:
+        return self._mapping[word]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.words)
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    def __repr__(self) -> str:
+        return f"<Counts: {len(self):,} words>"
+
+    def save(self, path: Path) -> None:
+        pq.write_table(self.table, path, use_dictionary=["count", "per_billion"])
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        return cls(pq.ParquetFile(path).read())

@@ -1,0 +1,68 @@
+"""Tables of word counts: word and count in either order, perhaps among other columns."""
+
+import re
+
+import numpy as np
+import pyarrow as pa
+
+from affixvec.counts import Counts
+from affixvec.errors import InputError, PathLike
+from affixvec.formats import tables
+
+_NUMERAL = re.compile(r"[-+]?\d[\d.,]*([eE][-+]?\d+)?", re.ASCII)
+
+
+def _fits(fields: list[str]) -> bool:
+    # "the 1,234" split at its comma would pass for the word "the 1".
+    cut_number = re.search(r"\s\d+$", fields[0]) if fields else None
+    return len(fields) > 1 and not cut_number and any(map(_NUMERAL.fullmatch, fields))
+
+
+def read_counts(path: PathLike, *, encoding: str = "utf-8", member: str | None = None) -> Counts:
+    """Read a mapping from word to count. Repeated words are summed."""
+    rows = tables.read_rows(path, _fits, encoding, member)
+    names, rows = tables.split_heading(rows, _fits, path, "a word and its count")
+    width = tables.usual_width(rows)
+    word, count = _columns(names, [row.fields for row in rows if len(row.fields) == width], path)
+    if width == 2:  # with spaces for separators, a phrase falls into several fields
+        rows = [row if len(row.fields) <= 2 else _joined(row, count) for row in rows]
+    words = [tables.check_width(row, width, path)[word] for row in rows]
+    values = np.array([tables.number(row, count, path) for row in rows])
+    _check_values(rows, count, values, path)
+    return Counts.from_table(pa.table({"word": words, "count": values}))
+
+
+def _columns(names: list[str], rows: list[list[str]], path: PathLike) -> tuple[int, int]:
+    sample = rows[:: max(1, len(rows) // 1000)]
+    shares = [
+        np.mean([bool(_NUMERAL.fullmatch(f)) for f in column])
+        for column in zip(*sample, strict=True)
+    ]
+    counts = [i for i, share in enumerate(shares) if share == max(shares)]
+    words = [i for i, share in enumerate(shares) if share < max(shares) and share <= 0.9]
+    counts = [i for i, n in enumerate(names) if re.fullmatch(r"counts?|freq\w*|n", n)] or counts
+    words = [i for i, n in enumerate(names) if re.fullmatch(r"(word|token|term)s?", n)] or words
+    if len(words) != 1 or len(counts) != 1:
+        cause = "ambiguous which column holds the words and which the counts"
+        raise InputError(f"{cause}: add a header row that names them `word` and `count`", path)
+    return words[0], counts[0]
+
+
+def _joined(row: tables.Row, count: int) -> tables.Row:
+    fields = row.fields
+    phrase = fields[1:] if count == 0 else fields[:-1]
+    if any(map(_NUMERAL.fullmatch, phrase[1:])):  # as likely a spaced number: 1 234
+        return row
+    joined = [fields[0], " ".join(phrase)] if count == 0 else [" ".join(phrase), fields[-1]]
+    return tables.Row(row.line, joined)
+
+
+def _check_values(rows: list[tables.Row], count: int, values: np.ndarray, path: PathLike) -> None:
+    if not values.any():
+        raise InputError("every count is zero", path)
+    for i in np.flatnonzero((values < 0) | ~np.isfinite(values))[:1]:
+        raise InputError(f"{rows[i].fields[count]} cannot be a count", path, rows[i].line)
+    pointed = [row for row in rows if "." in row.fields[count]]
+    if pointed and all(re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", row.fields[count]) for row in pointed):
+        cause = f"{pointed[0].fields[count]} is ambiguous: remove thousands separators"
+        raise InputError(cause, path, pointed[0].line)

@@ -1,0 +1,119 @@
+"""Opening input through compression and archives, and writing output all at once."""
+
+import bz2
+import gzip
+import io
+import lzma
+import re
+import shutil
+import tarfile
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path, PurePosixPath
+from typing import IO, Any
+
+from affixvec.errors import InputError, PathLike, examples
+
+_COMPRESSED: dict[bytes, Callable[..., Any]] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh\d(1AY&SY|\x17rE8P)": bz2.open,
+    rb"\xfd7zXZ\x00": lzma.open,
+}
+_DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
+_NOT_DATA = re.compile(r"(^|/)(\.[^./]|__MACOSX|readme|licen[cs]e|meta(data)?\.json)", re.I)
+
+
+def is_data(name: str) -> bool:
+    """False for the notes and hidden files that come along in archives and folders."""
+    return not _NOT_DATA.search(name)
+
+
+def _unpacker(head: bytes) -> Callable[..., Any] | None:
+    return next((opener for magic, opener in _COMPRESSED.items() if re.match(magic, head)), None)
+
+
+def _is_zip(head: bytes) -> bool:
+    return head.startswith(b"PK\x03\x04")
+
+
+def _is_tar(head: bytes) -> bool:
+    return head[257:265] in (b"ustar\x0000", b"ustar  \x00")
+
+
+def is_packed(path: Path) -> bool:
+    with path.open("rb") as file:
+        head = file.read(512)
+    return bool(_unpacker(head)) or _is_zip(head) or _is_tar(head)
+
+
+@contextmanager
+def open_input(path: PathLike, member: str | None = None) -> Iterator[io.BufferedReader]:
+    """The bytes of a file, unpacked as its content (not its name) asks. Faults are InputErrors."""
+    try:
+        with ExitStack() as stack:
+            stream: Any = stack.enter_context(Path(path).expanduser().open("rb", buffering=1 << 20))
+            for _ in range(3):  # at the deepest, a compressed file in a compressed archive
+                if (inner := _unpack(stream, stack, path, member)) is None:
+                    break
+                stream = stack.enter_context(io.BufferedReader(inner, 1 << 20))
+            yield stream
+    except _DAMAGE as error:
+        raise InputError(f"the packed file is truncated or damaged ({error})", path) from None
+    except UnicodeError as error:
+        raise not_text(error, path) from None
+    except (FileNotFoundError, NotADirectoryError):
+        raise InputError("no such file", path) from None
+    except OSError as error:
+        raise InputError(f"cannot be read ({error.strerror or error})", path) from None
+
+
+def _unpack(stream: Any, stack: ExitStack, path: PathLike, member: str | None) -> Any:
+    head = stream.peek(512)
+    if opener := _unpacker(head):
+        return opener(stream)
+    if _is_zip(head):
+        zipped = stack.enter_context(zipfile.ZipFile(stream))
+        names = [info.filename for info in zipped.infolist() if not info.is_dir()]
+        return zipped.open(_choose(names, member, path))
+    if _is_tar(head):
+        tar = stack.enter_context(tarfile.open(fileobj=stream, mode="r:"))  # noqa: SIM115
+        return tar.extractfile(_choose([info.name for info in tar if info.isfile()], member, path))
+    return None
+
+
+def _choose(names: list[str], member: str | None, path: PathLike) -> str:
+    names = [name for name in names if member or is_data(name)]
+    fitting = [name for name in names if member in (None, name, PurePosixPath(name).name)]
+    if len(fitting) != 1:
+        cause = f"the archive holds {examples(names, 20) or 'no data'}: name one file as `member`"
+        raise InputError(cause, path)
+    return fitting[0]
+
+
+def not_text(error: UnicodeError, path: PathLike, line: int | None = None) -> InputError:
+    name = getattr(error, "encoding", "the expected").upper()
+    cause = f"not {name} text: name its `encoding`, such as latin-1 or utf-16"
+    return InputError(cause, path, line)
+
+
+def as_text(stream: IO[bytes], encoding: str) -> io.TextIOWrapper:
+    try:
+        return io.TextIOWrapper(stream, encoding)
+    except LookupError:
+        raise InputError(f"unknown encoding {encoding!r}") from None
+
+
+@contextmanager
+def replacing(path: PathLike) -> Iterator[Path]:
+    """A unique path to write a file or folder to, renamed to `path` only once that succeeded."""
+    path = Path(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".partial-", dir=path.parent) as scratch:
+        draft = Path(scratch, path.name)
+        yield draft
+        if draft.is_dir() and path.is_dir():
+            shutil.move(path, Path(scratch, f"{path.name}.old"))
+        draft.replace(path)

@@ -1,0 +1,34 @@
+"""Step 4 of the paper: one matrix X per rule, with A X = B."""
+
+import numpy as np
+import pandas as pd
+
+from affixvec import limits
+from affixvec.errors import InputError
+from affixvec.parallel import in_parallel, progress
+from affixvec.vectors import Vectors
+
+
+def solve(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """The minimum-norm least-squares X = A⁺B, through the smaller of A's two Gram matrices."""
+    a = a.astype(np.float64)
+    if len(a) <= a.shape[1]:
+        return a.T @ (np.linalg.pinv(a @ a.T, 1e-12, hermitian=True) @ b)
+    return np.linalg.pinv(a.T @ a, 1e-12, hermitian=True) @ (a.T @ b)
+
+
+def fit_operators(pairs: pd.DataFrame, vectors: Vectors) -> np.ndarray:
+    """An array of rules × dimensions × dimensions, from unit vectors."""
+    rules = list(pairs.groupby("rule").indices.values())
+    shape = (len(rules), vectors.dimensions, vectors.dimensions)
+    if (size := 4 * np.prod(shape)) > limits.OPERATOR_BYTES:
+        raise InputError(
+            f"{len(rules):,} rules would need {size / 2**30:,.1f} GB of matrices, over the limit of "
+            f"{limits.OPERATOR_BYTES >> 30} GB: raise rules.min_pairs or rules.min_frequency"
+        )
+    a, b = pairs["entry_a"].to_numpy(), pairs["entry_b"].to_numpy()
+    solved = in_parallel(lambda rows: solve(vectors.unit(a[rows]), vectors.unit(b[rows])), rules)
+    operators = np.empty(shape, np.float32)
+    for rule, matrix in enumerate(progress("Fitting operators", solved, total=len(rules))):
+        operators[rule] = matrix
+    return operators

@@ -1,0 +1,66 @@
+"""Work on all cores, with results that do not depend on their number.
+
+BLAS rounds differently when it splits a product among threads. So BLAS gets one thread, the caller
+cuts the work into pieces of a fixed size, and the pieces run side by side.
+"""
+
+import os
+import sys
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import AbstractContextManager
+from functools import cache
+from itertools import chain, islice
+from typing import Any, TypeVar
+
+import numpy  # noqa: F401  (loads the BLAS that the controller looks for)
+from threadpoolctl import ThreadpoolController
+from tqdm import tqdm
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+def cores() -> int:
+    """The cores at hand. Snakemake sets OMP_NUM_THREADS to a job's share."""
+    given = os.environ.get("OMP_NUM_THREADS", "")
+    usable = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    return min(int(given), usable) if given.isdigit() and int(given) else usable
+
+
+@cache
+def _controller() -> ThreadpoolController:
+    return ThreadpoolController()
+
+
+def one_blas_thread() -> AbstractContextManager[Any]:
+    return _controller().limit(limits=1, user_api="blas")
+
+
+def spans(length: int, size: int) -> list[slice]:
+    return [slice(start, min(start + size, length)) for start in range(0, length, size)]
+
+
+def progress(label: str, items: Iterable[T] | None = None, **options: Any) -> "tqdm[T]":
+    """A progress bar that appears only when the work turns out to be long."""
+    interval = 0.5 if sys.stderr.isatty() else 30
+    return tqdm(items, desc=label, delay=5, mininterval=interval, leave=False, **options)
+
+
+def in_parallel(work: Callable[[T], R], pieces: Iterable[T]) -> Iterator[R]:
+    """`map` on threads: in order, and reading only a few pieces ahead."""
+    pieces, workers = iter(pieces), cores()
+    first = list(islice(pieces, 2))
+    with one_blas_thread():
+        if workers == 1 or len(first) < 2:
+            yield from map(work, chain(first, pieces))
+            return
+        with ThreadPoolExecutor(workers) as pool:
+            running: deque[Future[R]] = deque()
+            for piece in chain(first, pieces):
+                running.append(pool.submit(work, piece))
+                if len(running) > 2 * workers:
+                    yield running.popleft().result()
+            while running:
+                yield running.popleft().result()

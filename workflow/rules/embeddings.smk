@@ -1,0 +1,46 @@
+"""Every embedding, read or trained, in one layout that later steps map into memory."""
+
+
+VECTORS = f"{CACHE}/embeddings/{{embedding}}/vectors"
+TOKENS = expand(rules.tokenize_shard.output.tokens, shard=SHARDS)
+
+
+rule import_vectors:
+    """Read a file of vectors."""
+    input:
+        stamp=stamp("import_vectors", sources=lambda w: [f"embeddings.{w.embedding}"]),
+        download=downloads("embeddings.{embedding}"),
+    output:
+        vectors=directory(VECTORS),
+    log:
+        f"{LOGS}/import_vectors/{{embedding}}.log",
+    wildcard_constraints:
+        embedding=trained_as(None),
+    conda:
+        ENV
+    threads: THREADS
+    resources:
+        mem_mb=6000,
+    script:
+        "../scripts/import_vectors.py"
+
+
+rule train:
+    """Train skip-gram, CBOW or FastText on the corpus."""
+    input:
+        stamp=stamp("train", lambda w: plan.training(w.embedding)),
+        tokens=TOKENS,
+        counts=rules.merge_counts.output.counts,
+    output:
+        vectors=directory(VECTORS),
+    log:
+        f"{LOGS}/train/{{embedding}}.log",
+    wildcard_constraints:
+        embedding=trained_as("skipgram", "cbow", "fasttext"),
+    conda:
+        ENV
+    threads: THREADS
+    resources:
+        mem_mb=8000,
+    script:
+        "../scripts/train.py"

@@ -1,0 +1,15 @@
+"""Find candidate prefixes and suffixes in the tries of the counted words."""
+
+import pyarrow.parquet as pq
+from common import Job, run
+
+from affixvec.counts import Counts
+from affixvec.tries import find_affixes
+
+
+def main(job: Job) -> None:
+    words = Counts.load(job.input.counts).table["word"]
+    pq.write_table(find_affixes(words, **job.settings), job.output.affixes)
+
+
+run(main)

@@ -1,0 +1,74 @@
+"""What every step shares: its settings, plain messages, a log, and outputs that appear whole."""
+
+import json
+import os
+import resource
+import sys
+import time
+import traceback
+import warnings
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+sys.path.append(os.environ.get("AFFIXVEC_LIBRARY", ""))
+
+from affixvec.downloads import locate, read_options
+from affixvec.errors import InputError
+from affixvec.formats.files import replacing
+
+
+@dataclass
+class Job:
+    input: SimpleNamespace  # a Path or a list of Paths per name
+    output: SimpleNamespace  # a Path per name, moved into place when the step has succeeded
+    settings: dict[str, Any]
+
+    def read(self, reader: Callable[..., Any], name: str | None = None) -> Any:
+        """Read one of the step's sources, by default its only one."""
+        sources = self.settings["sources"]
+        source = sources[name or next(iter(sources))]
+        return reader(locate(source), **read_options(source))
+
+
+def run(main: Callable[[Job], None]) -> None:
+    snakemake = main.__globals__["snakemake"]
+    inputs = {
+        name: Path(paths) if isinstance(paths, str) else [Path(path) for path in paths]
+        for name, paths in snakemake.input.items()
+    }
+    settings = json.loads(Path(snakemake.input.stamp).read_text())["settings"]
+    log, start = Path(snakemake.log[0]), time.monotonic()
+
+    def tell(text: str, shown: bool = True) -> None:
+        if shown:
+            print(text, file=sys.stderr, flush=True)
+        with suppress(OSError), log.open("a", encoding="utf-8") as file:  # the disk may be full
+            print(text, file=file)
+
+    warnings.showwarning = lambda message, *_, **__: tell(f"Warning: {message}")
+    log.unlink(missing_ok=True)
+    try:
+        with ExitStack() as stack:
+            drafts = {
+                name: stack.enter_context(replacing(path))
+                for name, path in snakemake.output.items()
+            }
+            main(Job(SimpleNamespace(**inputs), SimpleNamespace(**drafts), settings))
+    except (InputError, OSError) as error:
+        tell(
+            f"Error: {error}"
+            if isinstance(error, InputError)
+            else f"Error: {snakemake.output[0]}: {error}"
+        )
+        sys.exit(1)
+    except Exception:
+        tell(traceback.format_exc(), shown=False)
+        raise
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> (
+        20 if sys.platform == "darwin" else 10
+    )
+    tell(f"Done in {time.monotonic() - start:.1f} s, peak memory {peak} MB", shown=False)
