@@ -19,7 +19,10 @@ include: "workflow/rules/retrieve.smk"
 include: "workflow/rules/corpus.smk"
 include: "workflow/rules/embeddings.smk"
 include: "workflow/rules/paper.smk"
+include: "workflow/rules/affixvec.smk"
 include: "workflow/rules/evaluation.smk"
+include: "workflow/rules/unknown.smk"
+include: "workflow/rules/count_vs_predict.smk"
 
 
 rule all:

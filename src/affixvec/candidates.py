@@ -15,7 +15,7 @@ from affixvec.words import runs
 
 
 def splits(
-    words: pa.Array, side: str, affixes: pa.Array
+    words: pa.Array, side: str, affixes: pa.Array, shortest_stem: int
 ) -> tuple[np.ndarray, pa.Array, np.ndarray]:
     """Every way to cut words into a stem and one of `affixes`: (word, stem, affix) in columns."""
     lengths = pc.utf8_length(words).to_numpy()
@@ -25,7 +25,7 @@ def splits(
         at_start = side == "prefix" or k == 0
         ends = cut(words, 0, k) if at_start else cut(words, -k)
         which = pc.index_in(ends, affixes).fill_null(-1).to_numpy()
-        kept = np.flatnonzero((which >= 0) & (lengths >= k + SHORTEST_STEM))
+        kept = np.flatnonzero((which >= 0) & (lengths >= k + shortest_stem))
         word.append(kept)
         stem.append(cut(words.take(kept), k) if at_start else cut(words.take(kept), 0, -k))
         affix.append(which[kept])
@@ -37,7 +37,9 @@ def find_candidates(counts: Counts, affixes: pa.Table, min_frequency: float) -> 
     return pair_words(counts.table["word"].filter(counts.per_billion >= min_frequency), affixes)
 
 
-def pair_words(vocabulary: pa.Array | pa.ChunkedArray, affixes: pa.Table) -> pa.Table:
+def pair_words(
+    vocabulary: pa.Array | pa.ChunkedArray, affixes: pa.Table, shortest_stem: int = SHORTEST_STEM
+) -> pa.Table:
     """Columns side, source, target (the affixes) and a, b (the words), all dictionary-coded.
 
     Each pair stands once, with source < target; the opposite rule has the same pairs turned round.
@@ -49,7 +51,7 @@ def pair_words(vocabulary: pa.Array | pa.ChunkedArray, affixes: pa.Table) -> pa.
     for number, side in enumerate(SIDES):
         own = affixes.filter(pc.field("side") == side)["affix"].to_pylist()
         allowed = pa.array(["", *own])
-        word, stems, affix = splits(words, side, allowed)
+        word, stems, affix = splits(words, side, allowed, shortest_stem)
         affix = pc.index_in(allowed, names).to_numpy()[affix]
         first, second = _sharing_a_stem(stems.dictionary_encode().indices.to_numpy(), affix)
         sides = np.full(len(first), number, np.int8)

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from affixvec.errors import InputError
-from affixvec.words import WordIndex
+from affixvec.words import WordIndex, fold
 
 
 class Counts(Mapping[str, float]):
@@ -52,6 +52,13 @@ class Counts(Mapping[str, float]):
             raise InputError(cause) from None
         counts = np.fromiter(frequencies.values(), float) * 1e9
         return cls.from_table(pa.table({"word": list(frequencies), "count": counts.round(6)}), 1e9)
+
+    def folded(self) -> "Counts":
+        """The same counts with every word in lower case."""
+        words = [fold(word) for word in self.words]
+        if words == self.words:
+            return self
+        return Counts.from_table(pa.table({"word": words, "count": self.per_billion}), 1e9)
 
     @cached_property
     def words(self) -> list[str]:

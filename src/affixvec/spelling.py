@@ -1,6 +1,5 @@
 """The paper's rules as changes of spelling: reading one off two words, and applying it."""
 
-from os.path import commonprefix
 from typing import NamedTuple
 
 from affixvec.words import fold, recase, tidy
@@ -23,10 +22,20 @@ class Rule(NamedTuple):
         return word.removesuffix(self.source) + self.target if word.endswith(self.source) else None
 
 
+def shared_start(a: str, b: str) -> int:
+    """How many letters two words have in common at their start."""
+    shared = 0
+    for x, y in zip(a, b, strict=False):
+        if x != y:
+            break
+        shared += 1
+    return shared
+
+
 def read_rule(a: str, b: str) -> Rule | None:
     """The rule that keeps the longest stem, a suffix rule on a tie; None without a shared stem."""
     a, b = fold(a), fold(b)
-    start, end = len(commonprefix([a, b])), len(commonprefix([a[::-1], b[::-1]]))
+    start, end = shared_start(a, b), shared_start(a[::-1], b[::-1])
     if end > start:
         return Rule("prefix", a[:-end], b[:-end])
     return Rule("suffix", a[start:], b[start:]) if start else None

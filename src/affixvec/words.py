@@ -55,6 +55,13 @@ class WordIndex:
         ends = size.cumsum().tolist()
         return [positions[begin:end] for begin, end in zip([0, *ends], ends, strict=False)]
 
+    def loosely(self, words: Sequence[str]) -> list[list[int]]:
+        """For each word, the positions of all that could match it."""
+        return [
+            [i for i in alike if self.words[i] == word or _loose(self.words[i]) == _loose(word)]
+            for word, alike in zip(words, self._alike(words), strict=True)
+        ]
+
     def variants(self, words: Sequence[str]) -> list[list[int]]:
         """For each word, the positions of all its spellings, in any case."""
         return [

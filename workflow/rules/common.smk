@@ -161,7 +161,7 @@ def answer_settings(wildcards):
         "embeddings": plan.embeddings,
         "methods": methods,
         "predictions": learned if any(m.startswith("matrix+") for m in methods) else [],
-        "ranked": [],
+        "ranked": learned if "affixvec" in methods else [],
     }
 
 
@@ -189,3 +189,21 @@ def sweep_inputs(wildcards):
         "predictions": predictions,
         "baselines": [f"{folder}/{embedding}/baselines/{questions}.parquet" for embedding in DENSE],
     }
+
+
+def ablation_inputs(wildcards):
+    folders, questions = [f"{CACHE}/embeddings/{name}" for name in DENSE], wildcards.questions
+    return {
+        "vectors": [f"{folder}/vectors" for folder in folders],
+        "lexicons": [f"{folder}/lexicon" for folder in folders],
+        "rankers": [f"{f}/{pairs_for(p, questions)}/families" for f in folders for p in PROTOCOLS],
+    }
+
+
+def context_files(wildcards):
+    name = "window{window}-min{min_count}-positions{positions:d}".format(**plan.training(wildcards.embedding))
+    return expand(rules.count_contexts.output.contexts, contexts=name, shard=SHARDS)
+
+
+def context_settings(wildcards):
+    return dict(zip(("window", "min_count", "positions"), map(int, re.findall(r"\d+", wildcards.contexts))))

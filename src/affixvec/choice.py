@@ -1,0 +1,111 @@
+"""Choose the family of a pair a : b, from both its spelling and its vectors."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from affixvec.edits import Edit
+from affixvec.families import Families
+from affixvec.grouping import NO_FAMILY, group_pairs, regroup
+from affixvec.lexicon import Lexicon
+from affixvec.parallel import spans
+from affixvec.search import unit
+
+# Weights of cosines, against the log of the number of pairs that have the same edit.
+_BY_OFFSET = 5.0
+_BY_KIND = 1.5  # how like the family's sources a is, and b like its targets
+# A large family may also claim a pair that has none of its edits.
+_LARGE = 100  # pairs
+_IRREGULAR = 0.01  # the share of such pairs in a family
+_CLAIM = 0.3  # the cosine that their offset needs
+_CLAIM_ALIKE = 0.25  # where the two words share a stem
+_MEMBER = 0.1  # the cosine that any pair needs to stay in a family
+_ADMIT = 0.25  # and an irregular one
+OPTIONS = 4
+
+
+class Options(NamedTuple):
+    """Pairs × their best few families, best first. An impossible one scores -inf."""
+
+    family: np.ndarray
+    score: np.ndarray
+    cosine: np.ndarray  # of the pair's offset to the family's
+
+
+def weigh_families(
+    families: Families, edits: list[Edit | None], a: np.ndarray, b: np.ndarray
+) -> Options:
+    """`a` and `b` are in the families' space, or zero without a vector."""
+    shape = (len(edits), OPTIONS)
+    options = Options(np.full(shape, NO_FAMILY), np.full(shape, -np.inf), np.zeros(shape))
+    offsets, sources, targets = families.profiles
+    large = np.count_nonzero(families.sizes >= min(_LARGE, families.sizes.max(initial=0)))
+    for span in spans(len(edits), 4096):
+        known = a[span].any(axis=1) & b[span].any(axis=1)
+        offset = unit((b[span] - a[span]) * known[:, None])
+        # The same word twice (series, series) may be any large family's pair.
+        needed = np.array([_CLAIM_ALIKE if edit else _CLAIM for edit in edits[span]])[:, None]
+        claimed = (offset @ offsets[:large].T >= needed) | (known & ~offset.any(axis=1))[:, None]
+        spelled = [
+            (row, family, pairs)
+            for row, edit in enumerate(edits[span])
+            for family, pairs in families.of_edit.get(edit or Edit(), {}).items()
+        ]
+        row, family = np.nonzero(claimed)
+        found = np.vstack(
+            [
+                np.column_stack([row, family, _IRREGULAR * families.sizes[family]]),
+                np.reshape(spelled, (-1, 3)),
+            ]
+        )
+        keys, which = np.unique(found[:, 0] * len(families) + found[:, 1], return_inverse=True)
+        row, family = np.divmod(keys.astype(int), max(len(families), 1))
+        cosine = np.vecdot(offset[row], offsets[family])
+        kind = np.vecdot(unit(a[span])[row], sources[family]) + np.vecdot(
+            unit(b[span])[row], targets[family]
+        )
+        score = np.log(np.bincount(which, found[:, 2])) + _BY_OFFSET * cosine + _BY_KIND * kind
+        order = np.lexsort((-score, row))
+        rank = np.arange(len(row)) - row.searchsorted(row)
+        best, place = order[rank < OPTIONS], rank[rank < OPTIONS]
+        for table, values in zip(options, (family, score, cosine), strict=True):
+            table[span][row[best], place] = values[best]
+    return options
+
+
+def find_families(lexicon: Lexicon, pairs: pd.DataFrame) -> Families:
+    """Group whole rules first. Then each pair chooses for itself, which lets irregular ones in."""
+    first = Families(lexicon, *group_pairs(lexicon.vectors, pairs))
+    words = first.space(lexicon.vectors.unit(slice(None)))
+    options = weigh_families(first, pairs["edit"].tolist(), words[pairs["a"]], words[pairs["b"]])
+    family, cosine = options.family[:, 0], options.cosine[:, 0]
+    regular = np.array(
+        [
+            f in first.of_edit.get(e, ())
+            for e, f in zip(pairs["edit"], family.tolist(), strict=True)
+        ],
+        bool,
+    )
+    family = np.where(cosine >= np.where(regular, _MEMBER, _ADMIT), family, NO_FAMILY)
+    grouped = regroup(pairs.assign(regular=regular, cosine=cosine), family)
+    grouped = regroup(
+        grouped, np.where(_outdone(grouped, lexicon), NO_FAMILY, 2 * grouped["family"])
+    )
+    return Families(lexicon, grouped[["a", "b", "edit", "family"]], first.space)
+
+
+def _outdone(pairs: pd.DataFrame, lexicon: Lexicon) -> np.ndarray:
+    """Pairs in which one word has a better partner: wife, wifes beside wives; say, did beside do."""
+    table = pairs.assign(
+        trust=pairs["regular"] + pairs["cosine"],
+        level_a=lexicon.levels[pairs["a"]],
+        level_b=lexicon.levels[pairs["b"]],
+    )
+
+    def behind(word: str, column: str) -> pd.Series:
+        return table.groupby(["family", word])[column].transform("max") - table[column]
+
+    table = table.assign(stray=~table["regular"] & (behind("b", "trust") > 0))
+    table.loc[table["stray"], ["level_a", "level_b"]] = -np.inf
+    return (table["stray"] | (behind("a", "level_b") > 1)).to_numpy()

@@ -1,0 +1,181 @@
+"""The command line. Each command is a thin call into the library, imported only when it runs."""
+
+import argparse
+import os
+import sys
+import warnings
+from importlib.metadata import version
+from pathlib import Path
+
+import affixvec
+from affixvec.errors import InputError
+
+
+def run(arguments: list[str]) -> None:
+    from affixvec.settings import PIPELINE
+
+    command = [sys.executable, "-m", "snakemake", "--snakefile", str(PIPELINE / "Snakefile")]
+    if not any(argument.startswith(("--cores", "-c", "--jobs", "-j")) for argument in arguments):
+        command += ["--cores", "all"]
+    os.execv(sys.executable, [*command, *arguments])
+
+
+def init(args: argparse.Namespace) -> None:
+    from affixvec.settings import PIPELINE
+
+    shipped = {path.stem: path for path in sorted(PIPELINE.glob("configs/*.yaml"))}
+    if args.overlay and args.overlay not in shipped:
+        raise InputError(f"there is no overlay {args.overlay!r}; choose from {', '.join(shipped)}")
+    source = shipped.get(args.overlay, PIPELINE / "config.yaml")
+    if (target := Path(source.name)).exists():
+        raise InputError("exists already, and is left as it is", target)
+    target.write_bytes(source.read_bytes())
+    use = (
+        f"pass it to `affixvec run` with --configfile {target}"
+        if args.overlay
+        else "`affixvec run` reads it"
+    )
+    print(f"Wrote {target}. Edit it; {use}.")
+
+
+def fit(args: argparse.Namespace) -> None:
+    from affixvec.formats.saved import check_replaceable
+
+    check_replaceable(args.output)
+    counts = (
+        affixvec.read_counts(args.counts, encoding=args.counts_encoding) if args.counts else None
+    )
+    options = {
+        name: getattr(args, name)
+        for name in ("encoding", "member", "allow_pickle", "ignore_header_count")
+    }
+    vectors = affixvec.read_vectors(args.vectors, **options)
+    print(f"Fitting {len(vectors):,} words", file=sys.stderr)
+    model = affixvec.fit(vectors, args.language, counts=counts)
+    model.save(args.output)
+    print(
+        f"Wrote {args.output}: {len(model.paper_rules):,} matrices, {len(model.ranker.families):,} families"
+    )
+
+
+def analogy(args: argparse.Namespace) -> None:
+    answer = affixvec.load(args.model).analogy(args.a, args.b, args.c, args.method)
+    if answer is None:
+        raise InputError(f"{args.method} has no answer; perhaps a word has no vector")
+    print(answer)
+
+
+def explain(args: argparse.Namespace) -> None:
+    print(*affixvec.load(args.model).explain_all(args.words), sep="\n")
+
+
+def rules(args: argparse.Namespace) -> None:
+    from affixvec.console import aligned
+
+    table = affixvec.load(args.model).rules.drop(columns="strength")
+    table = (
+        table[table["method"] == args.method]
+        .dropna(axis=1, how="all")
+        .drop(columns="method", errors="ignore")
+    )
+    shown = table.sort_values("pairs", ascending=False, kind="stable").head(args.top or None)
+    print(aligned([list(table.columns), *shown.astype(str).to_numpy().tolist()]))
+
+
+def expand(args: argparse.Namespace) -> None:
+    from affixvec.formats.lists import read_words
+    from affixvec.formats.vectors import write_vectors
+
+    if Path(args.output).exists() and not args.force:
+        raise InputError("exists already; pass --force to replace it", args.output)
+    if any(
+        Path(args.output).resolve().is_relative_to(Path(p).resolve())
+        for p in (args.words, args.model)
+    ):
+        raise InputError("would overwrite an input", args.output)
+    words, model = read_words(args.words, encoding=args.encoding), affixvec.load(args.model)
+    expanded = model.expanded(words, args.reestimate_below)
+    write_vectors(expanded, args.output, args.format)
+    print(f"Wrote {args.output}, with {len(expanded) - len(model.embedding):,} new word(s)")
+
+
+def parser() -> argparse.ArgumentParser:
+    top = argparse.ArgumentParser(
+        prog="affixvec", description="Unsupervised morphology in word vectors."
+    )
+    top.add_argument("--version", action="version", version=version("affixvec"))
+    commands = top.add_subparsers(required=True, metavar="COMMAND")
+    commands.add_parser("run", help="run the workflow; all arguments go to Snakemake")
+
+    def command(name: str, help: str, model: bool = True) -> argparse.ArgumentParser:
+        sub = commands.add_parser(name, help=help, description=help)
+        sub.set_defaults(command=globals()[name])
+        if model:
+            sub.add_argument("model", help="the folder of a saved model")
+        return sub
+
+    sub = command("init", "write a commented config here, to edit", model=False)
+    sub.add_argument("overlay", nargs="?", help="paper, german or count_vs_predict")
+
+    sub = command("fit", "fit a model to word vectors and save it", model=False)
+    sub.add_argument("vectors", help="a file of vectors, or a spaCy folder")
+    sub.add_argument("-o", "--output", required=True, metavar="MODEL", help="the folder to write")
+    sub.add_argument("--language", help="for wordfreq's frequencies (default: en)")
+    sub.add_argument("--counts", metavar="FILE", help="word counts, in place of wordfreq's")
+    sub.add_argument("--encoding", default="utf-8", help="of the vectors")
+    sub.add_argument("--counts-encoding", default="utf-8", metavar="ENCODING")
+    sub.add_argument("--member", help="the file to read in an archive of several")
+    sub.add_argument(
+        "--allow-pickle", action="store_true", help="read gensim's own files, which can run code"
+    )
+    sub.add_argument("--ignore-header-count", action="store_true", help="accept missing rows")
+
+    sub = command("analogy", "a is to b as c is to what?")
+    for word in "abc":
+        sub.add_argument(word)
+    sub.add_argument("--method", default="affixvec", help="or matrix+cosmul, cosmul, cosadd, ...")
+
+    sub = command("explain", "say how words are built, and how far to trust their vectors")
+    sub.add_argument("words", nargs="+")
+
+    sub = command("rules", "list the learned rules, largest first")
+    sub.add_argument("--method", choices=["affixvec", "matrix"], default="affixvec")
+    sub.add_argument("--top", type=int, default=40, metavar="N", help="0 for all (default: 40)")
+
+    sub = command("expand", "write the embedding with vectors for more words")
+    sub.add_argument("--words", required=True, metavar="FILE", help="one word per line")
+    sub.add_argument("-o", "--output", required=True, metavar="OUT")
+    sub.add_argument(
+        "--format",
+        choices=["text", "binary", "gensim"],
+        help="default: binary for .bin, gensim for .kv, else text",
+    )
+    sub.add_argument("--encoding", default="utf-8", help="of the word list")
+    sub.add_argument(
+        "--reestimate-below",
+        type=float,
+        default=0,
+        metavar="N",
+        help="also improve known words rarer than N per billion",
+    )
+    sub.add_argument("--force", action="store_true", help="replace OUT if it exists")
+    return top
+
+
+def main(arguments: list[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments[:1] == ["run"]:
+        run(arguments[1:])
+    args = parser().parse_args(arguments)
+    with warnings.catch_warnings():
+        warnings.showwarning = lambda message, *_, **__: print(
+            f"Warning: {message}", file=sys.stderr
+        )
+        try:
+            args.command(args)
+        except BrokenPipeError:  # `affixvec rules MODEL | head`
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        except (InputError, OSError) as error:
+            print(f"Error: {error}", file=sys.stderr)
+            return 1
+    return 0

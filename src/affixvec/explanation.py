@@ -1,0 +1,61 @@
+"""Say where an estimated vector comes from."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from affixvec.analysis import FIRST, LAST, PART, Analysis
+from affixvec.unknown import Estimate
+from affixvec.words import tidy
+
+
+@dataclass(frozen=True)
+class Explanation:
+    word: str
+    known: bool  # it has a vector of its own; the rest tells how it would be built without one
+    source: str  # rules, compound, spelling, case, ngrams or none
+    base: str | None  # the known word that the most reliable analysis starts from
+    rules: tuple[str, ...]  # applied to the base, in order
+    parts: tuple[str, ...]  # of a compound or hyphenated word
+    confidence: float  # the expected cosine between its vector and a true one
+
+    def __str__(self) -> str:
+        how = {
+            "rules": ", ".join([self.base or "", *self.rules]),
+            "compound": " + ".join(self.parts),
+            "spelling": f"spelled like {self.base}",
+            "case": f"a variant of {self.base}",
+            "ngrams": "no analysis; from character n-grams",
+            "none": "no usable evidence",
+        }[self.source]
+        known = "has its own vector, " * self.known
+        return f"{self.word}: {how} ({known}confidence {self.confidence:.2f})"
+
+
+def explain(words: list[str], matches: list[str | None], estimate: Estimate) -> list[Explanation]:
+    """`matches` holds each word's spelling in the embedding, if it has one."""
+    readings, explained = estimate.readings, []
+    starts = readings.word.searchsorted(np.arange(len(words) + 1))
+    for i, (word, match) in enumerate(zip(words, matches, strict=True)):
+        own = slice(starts[i], starts[i + 1])
+        confidence = 1.0 if match else float(estimate.confidence[i])
+        if match and tidy(match) != tidy(word):
+            how = ("case", match, (), ())
+        elif analyses := readings.analyses[own]:
+            how = _tell(analyses[estimate.shares[own].argmax()], analyses, word)
+        else:
+            how = ("ngrams" if estimate.confidence[i] else "none", None, (), ())
+        explained.append(Explanation(word, match is not None, *how, confidence))
+    return explained
+
+
+def _tell(
+    best: Analysis, analyses: list[Analysis], word: str
+) -> tuple[str, str, tuple[str, ...], tuple[str, ...]]:
+    if best.kind in (FIRST, LAST):
+        cut = len(best.base) if best.kind == FIRST else len(word) - len(best.base)
+        return "compound", best.base, (), (word[:cut], word[cut:])
+    if any(analysis.kind == PART for analysis in analyses) and len(analyses) > 1:
+        return "compound", best.base, (), tuple(analysis.base for analysis in analyses)
+    rules = tuple(str(step.edit) for step in best.steps)
+    return "rules" if rules else "spelling", best.base, rules, ()

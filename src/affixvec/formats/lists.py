@@ -1,0 +1,83 @@
+"""The small data sets: word lists, rated pairs, categories, multiple choice and segmentations."""
+
+import re
+
+import pandas as pd
+
+from affixvec.errors import InputError, PathLike
+from affixvec.formats import tables
+
+
+def read_words(path: PathLike, *, encoding: str = "utf-8", member: str | None = None) -> list[str]:
+    """A word per line. What follows a tab, such as a count, is ignored."""
+    return [
+        line.strip().split("\t")[0].strip() for _, line in tables.read_lines(path, encoding, member)
+    ]
+
+
+def read_ratings(
+    path: PathLike, *, encoding: str = "utf-8", member: str | None = None
+) -> pd.DataFrame:
+    """Columns a, b and rating, from two words and the first number after them."""
+
+    def rating(fields: list[str]) -> int | None:
+        return next(
+            (i for i in range(2, len(fields)) if re.fullmatch(r"-?[\d.,]*\d", fields[i])), None
+        )
+
+    def fits(fields: list[str]) -> bool:
+        return rating(fields) is not None and not fields[0].startswith("#")
+
+    rows = tables.read_rows(path, fits, encoding, member)
+    _, rows = tables.split_heading(rows, fits, path, "two words and a rating")
+    rated = []
+    for row in rows:
+        if (column := rating(row.fields)) is None:
+            raise InputError(f"expected two words and a rating: {row.fields[:6]}", path, row.line)
+        rated.append((*row.fields[:2], tables.number(row, column, path)))
+    return pd.DataFrame(rated, columns=["a", "b", "rating"])
+
+
+def read_categories(
+    path: PathLike, *, encoding: str = "utf-8", member: str | None = None
+) -> pd.DataFrame:
+    """Columns word and category: named in a header, or else the column with fewer values is the category."""
+    rows = tables.read_rows(path, lambda fields: len(fields) in (2, 3), encoding, member)
+    names = [name.lower() for name in rows[0].fields]
+    if {"word", "category"} <= set(names):
+        word, category = names.index("word"), names.index("category")
+        # A category's last row may lack its word.
+        listed = [row.fields for row in rows[1:] if len(row.fields) > max(word, category)]
+    else:
+        listed = [tables.check_width(row, 2, path) for row in rows]
+        category, word = sorted((0, 1), key=lambda i: len({fields[i] for fields in listed}))
+    if not listed:
+        raise InputError("holds no words", path)
+    return pd.DataFrame(
+        [(f[word], f[category]) for f in listed if f[word]], columns=["word", "category"]
+    )
+
+
+def read_choices(
+    path: PathLike, *, encoding: str = "utf-8", member: str | None = None
+) -> pd.DataFrame:
+    """Columns word and choices, from rows of a word, its synonym, and the wrong choices."""
+    rows = tables.read_rows(path, lambda fields: len(fields) > 2, encoding, member)
+    rows = [tables.Row(row.line, [field for field in row.fields if field != "|"]) for row in rows]
+    width = tables.usual_width(rows)
+    layout = "a word, its synonym and other choices"
+    _, rows = tables.split_heading(rows, lambda fields: len(fields) == width > 2, path, layout)
+    listed = [tables.check_width(row, width, path) for row in rows]
+    return pd.DataFrame({"word": [f[0] for f in listed], "choices": [f[1:] for f in listed]})
+
+
+def read_segmentations(
+    path: PathLike, *, encoding: str = "utf-8", member: str | None = None
+) -> dict[str, list[str]]:
+    """Each word's morphemes, from SIGMORPHON 2022's layout: word, tab, morphemes joined by @@."""
+    segmented = {}
+    for number, line in tables.read_lines(path, encoding, member):
+        if len(fields := line.split("\t")) < 2:
+            raise InputError("expected a word, a tab and its morphemes", path, number)
+        segmented[fields[0]] = [morpheme.strip() for morpheme in fields[1].split("@@")]
+    return segmented

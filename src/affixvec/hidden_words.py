@@ -1,0 +1,130 @@
+"""Measure vectors for unknown words: hide the rare words, fit on the rest, and estimate them."""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from affixvec.counts import Counts
+from affixvec.errors import InputError
+from affixvec.model import Model, fit
+from affixvec.parallel import one_blas_thread
+from affixvec.rules import as_rules
+from affixvec.search import nearest, unit
+from affixvec.tasks import spearman
+from affixvec.vectors import Vectors
+
+Guess = Callable[[list[str]], np.ndarray]
+COLUMNS = ["method", "hidden", "words", "cosine", "rank1", "confidence", "pairs", "spearman"]
+
+
+def hide(
+    vectors: Vectors, counts: Counts, below: float, above: float
+) -> tuple[Vectors, Counts, Vectors]:
+    """The vectors and counts that are left, and the band of hidden words to test on."""
+    frequency = counts.frequency(vectors.words)
+    seen = np.flatnonzero(frequency >= below)
+    plain = np.array([word.isalpha() and word.islower() for word in vectors.words])
+    band = plain & (frequency >= above) & (frequency < below)
+    band &= ~np.isin(vectors.entries, vectors.entries[seen])
+    if not len(seen) or not band.any():
+        raise InputError(
+            f"{len(seen):,} words are left and {band.sum():,} can be tested: with these counts, "
+            "change unknown_words.hide_below and unknown_words.test_above"
+        )
+    left = Counts(counts.table.filter(counts.per_billion >= below))
+    return vectors.subset(seen), left, vectors.subset(np.flatnonzero(band))
+
+
+def _by_paper(model: Model, words: list[str], copy: bool) -> np.ndarray:
+    """From a known word up to two of the paper's rules away: its vector, or the matrices chained.
+
+    The shortest chain wins, then the largest rule. A word with no chain gets the mean vector.
+    """
+    vectors, known = model.embedding, model.unknown.reader.analyser.known
+    rules = list(enumerate(as_rules(model.paper_rules)))
+    undo = [
+        (number, rule._replace(source=rule.target, target=rule.source)) for number, rule in rules
+    ]
+
+    def chains(word: str, depth: int) -> Iterator[tuple[str, list[int]]]:
+        for number, rule in undo:
+            if (base := rule.apply(word)) and len(base) > 2:
+                if depth == 1:
+                    yield base, [number]
+                elif rule.source:
+                    yield from ((first, [*steps, number]) for first, steps in chains(base, 1))
+
+    rows = _mean(model, words)
+    for row, word in zip(rows, map(str.lower, words), strict=True):
+        found = (chain for depth in (1, 2) for chain in chains(word, depth) if chain[0] in known)
+        if chain := next(found, None):
+            row[:] = vectors.unit(np.array([known[chain[0]]]))[0]
+            for number in [] if copy else chain[1]:
+                row[:] = unit(row @ model.operators[number])
+    return rows
+
+
+def _mean(model: Model, words: list[str]) -> np.ndarray:
+    return np.tile(model.unknown.reader.centre, (len(words), 1))
+
+
+def _by_ngrams(model: Model, words: list[str]) -> np.ndarray:
+    return model.unknown.reader.ngrams([word.lower() for word in words])[0] + _mean(model, words)
+
+
+def _rated(ratings: pd.DataFrame, known: Vectors, guess: Guess) -> dict[str, float]:
+    """Spearman's ρ over all the pairs, with a guess for each word that `known` lacks."""
+    codes, words = pd.factorize(ratings[["a", "b"]].to_numpy().ravel())
+    entries = known.find(words)
+    rows = known.unit(entries)
+    rows[entries < 0] = unit(guess(words[entries < 0].tolist()))
+    cosines = np.vecdot(rows[codes[::2]], rows[codes[1::2]])
+    return {"pairs": len(ratings), "spearman": spearman(cosines, ratings["rating"])}
+
+
+def measure(
+    whole: Model,
+    counts: Counts,
+    ratings: pd.DataFrame,
+    settings: Mapping[str, Any],
+    rival: Vectors | None = None,
+) -> pd.DataFrame:
+    """A row per method. `whole` was fitted with nothing hidden; `rival` has FastText's vectors."""
+    vectors = whole.embedding
+    seen, left, band = hide(vectors, counts, settings["hide_below"], settings["test_above"])
+    model = fit(seen, counts=left, **settings["rules"])
+    sample = np.random.default_rng(0).permutation(len(band))[: settings["sample"]]
+    words, entries = [band.words[i] for i in sample], band.entries[sample]
+    guesses: dict[str, Guess] = {
+        "mean vector": partial(_mean, model),
+        "copy the stem": partial(_by_paper, model, copy=True),
+        "paper's matrices": partial(_by_paper, model, copy=False),
+        "n-gram ridge": partial(_by_ngrams, model),
+        "affixvec": model.vectors,
+    }
+    rows: list[dict[str, Any]] = []
+    with one_blas_thread():
+        for method, guess in guesses.items():
+            guessed = unit(guess(words))
+            rows.append(
+                {
+                    "method": method,
+                    "hidden": True,
+                    "words": len(words),
+                    "cosine": np.vecdot(guessed, band.unit(entries)).mean(),
+                    "rank1": (nearest(band, guessed).entries[:, 0] == entries).mean(),
+                    **_rated(ratings, seen, guess),
+                }
+            )
+    rows[-1]["confidence"] = np.mean([told.confidence for told in model.explain_all(words)])
+    unhidden = {
+        "true vectors": (vectors, partial(_mean, whole)),
+        "affixvec": (vectors, whole.vectors),
+    }
+    if rival:
+        unhidden["fasttext"] = rival, partial(_mean, whole)
+    rows += [{"method": m, "hidden": False} | _rated(ratings, *how) for m, how in unhidden.items()]
+    return pd.DataFrame(rows, columns=COLUMNS).astype({"words": "Int64"})

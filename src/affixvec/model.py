@@ -1,0 +1,222 @@
+"""The library's front door: fit a model to an embedding, ask it things, save it."""
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from affixvec import baselines
+from affixvec.candidates import find_candidates
+from affixvec.counts import Counts
+from affixvec.errors import InputError, PathLike, examples, warn
+from affixvec.explanation import Explanation, explain
+from affixvec.fallback import BACKUPS, needs_fallback, with_fallback
+from affixvec.families import rule_table
+from affixvec.formats.saved import check_folder, writing_folder
+from affixvec.lexicon import Lexicon, related_pairs
+from affixvec.operators import fit_operators
+from affixvec.parallel import progress, spans
+from affixvec.predictions import predict
+from affixvec.ranking import Ranker
+from affixvec.rules import WordPairs, find_rules
+from affixvec.search import unit
+from affixvec.settings import resolve
+from affixvec.spelling import by_spelling
+from affixvec.tries import find_affixes
+from affixvec.unknown import UnknownWords
+from affixvec.vectors import Vectors
+
+if TYPE_CHECKING:
+    from gensim.models import KeyedVectors
+
+METHODS = ("affixvec", *BACKUPS, *baselines.METHODS, "spelling")
+_BATCH = 4096
+
+
+@dataclass(repr=False, eq=False)
+class Model:
+    """What was learned from one embedding. Make one with `fit` or `load`."""
+
+    embedding: Vectors
+    paper_rules: pd.DataFrame
+    operators: np.ndarray  # a matrix per row of `paper_rules`
+    ranker: Ranker
+    unknown: UnknownWords
+    min_cosine: float
+
+    def __repr__(self) -> str:
+        return f"<Model: {len(self.embedding):,} words, {len(self.ranker.families):,} families>"
+
+    @cached_property
+    def rules(self) -> pd.DataFrame:
+        """The paper's rules (method "matrix"), then the rules of every family ("affixvec")."""
+        return rule_table(self.paper_rules, self.ranker.families.table())
+
+    def analogy(self, a: str, b: str, c: str, method: str = "affixvec") -> str | None:
+        """a is to b as c is to what? None if the method has no answer."""
+        if method == "affixvec":
+            return self.ranker.answer(self.embedding, [(a, b, c)])[0].answer
+        return self.analogies([(a, b, c)], method)[0]
+
+    def analogies(
+        self, questions: pd.DataFrame | Iterable[tuple[str, str, str]], method: str = "affixvec"
+    ) -> list[str | None]:
+        """An answer or None per question: per row of columns a, b and c, or per triple."""
+        if not isinstance(questions, pd.DataFrame):
+            questions = pd.DataFrame(list(questions), columns=["a", "b", "c"])
+        questions = questions[["a", "b", "c"]].reset_index(drop=True)
+        if method in baselines.METHODS:
+            return baselines.solve_baselines(self.embedding, questions, [method])[method]
+        if method == "spelling":
+            return [by_spelling(*words) for words in questions.itertuples(index=False)]
+        if method == "affixvec":
+            answers = self.ranker.solve(self.embedding, questions)["answer"]
+        elif method in BACKUPS:
+            predictions = predict(questions, self.embedding, self.paper_rules, self.operators)
+            unsure = needs_fallback(predictions, self.min_cosine)
+            backup = np.full(len(questions), None, object)
+            backup[unsure] = self.analogies(questions[unsure], BACKUPS[method])
+            answers = with_fallback(predictions, backup.tolist(), self.min_cosine)["answer"]
+        else:
+            raise InputError(f"unknown method {method!r}; choose from {', '.join(METHODS)}")
+        return [answer if isinstance(answer, str) else None for answer in answers.tolist()]
+
+    def vectors(self, words: Iterable[str], reestimate_below: float = 0) -> np.ndarray:
+        """A row per word. Known words keep their own vector, bit for bit.
+
+        Known words with a frequency under `reestimate_below` per billion are the exception: they
+        are turned halfway toward their estimate.
+        """
+        words = _listed(words)
+        entries = self.embedding.find(words)
+        rows = self.embedding.table[entries]
+        wanted = entries < 0
+        if reestimate_below:
+            wanted |= self.ranker.families.lexicon.counts.frequency(words) < reestimate_below
+        todo = np.flatnonzero(wanted)
+        for at in (todo[span] for span in progress("Estimating", spans(len(todo), _BATCH))):
+            estimate = self.unknown.estimate([words[i] for i in at], entries[at].tolist())
+            new, own = at[entries[at] < 0], (entries[at] >= 0) & (estimate.confidence > 0)
+            rows[new] = estimate.vectors[entries[at] < 0] * self.unknown.weights.scale
+            lengths = self.embedding.norms[entries[at[own]], None]
+            rows[at[own]] = lengths * unit(rows[at[own]] / lengths + estimate.vectors[own])
+        return rows
+
+    def explain(self, word: str) -> Explanation:
+        """Where the vector of a word comes from, and how far to trust it."""
+        return self.explain_all([word])[0]
+
+    def explain_all(self, words: Iterable[str]) -> list[Explanation]:
+        words, explained = _listed(words), []
+        for some in (words[span] for span in spans(len(words), _BATCH)):
+            matches = [
+                self.embedding.words[i] if i >= 0 else None for i in self.embedding.index.find(some)
+            ]
+            estimate = self.unknown.estimate(some, self.embedding.find(some).tolist())
+            explained += explain(some, matches, estimate)
+        return explained
+
+    def expanded(self, extra_words: Iterable[str] = (), reestimate_below: float = 0) -> Vectors:
+        """The whole embedding, followed by those of `extra_words` that it lacks."""
+        old, extra = self.embedding, list(dict.fromkeys(_listed(extra_words)))
+        extra = [
+            w
+            for w, i in zip(extra, old.index.find(extra), strict=True)
+            if w and (i < 0 or old.words[i] != w)
+        ]
+        words, entries = old.words + extra, np.append(old.entries, np.full(len(extra), -1))
+        if reestimate_below:
+            entries[self.ranker.families.lexicon.counts.frequency(words) < reestimate_below] = -1
+        changed = np.flatnonzero(entries < 0)
+        rows = self.vectors([words[i] for i in changed], reestimate_below)
+        blank = changed[np.isclose(unit(rows) @ unit(self.unknown.reader.centre), 1)]
+        if len(blank):
+            shown = examples([words[i] for i in blank[:6]])
+            warn(
+                f"{len(blank):,} word(s) offer no usable evidence, and get the mean vector: {shown}"
+            )
+        entries[changed] = len(old.norms) + np.arange(len(changed))
+        norms = np.append(old.norms, np.linalg.norm(rows, axis=1))
+        return Vectors(words, entries, np.vstack([old.table, rows]), norms)
+
+    def to_gensim(
+        self, extra_words: Iterable[str] = (), reestimate_below: float = 0
+    ) -> "KeyedVectors":
+        """The embedding as gensim's KeyedVectors, with vectors for `extra_words` added."""
+        return self.expanded(extra_words, reestimate_below).to_gensim()
+
+    def save(self, folder: PathLike) -> None:
+        """Write a folder of parquet, .npy and JSON files. Only a saved model is ever replaced."""
+        with writing_folder(folder) as draft:
+            self.embedding.save(draft / "vectors")
+            self.paper_rules.to_parquet(draft / "rules.parquet")
+            np.save(draft / "operators.npy", self.operators)
+            self.ranker.families.lexicon.save(draft / "lexicon")
+            self.ranker.save(draft / "families")
+            self.unknown.save(draft / "unknown")
+            (draft / "settings.json").write_text(json.dumps({"min_cosine": self.min_cosine}))
+
+
+def load(folder: PathLike) -> Model:
+    """Open a saved model. Its large arrays are mapped into memory, not read."""
+    folder = check_folder(folder)
+    vectors = Vectors.load(folder / "vectors")
+    ranker = Ranker.load(folder / "families", Lexicon.load(folder / "lexicon"))
+    return Model(
+        vectors,
+        pd.read_parquet(folder / "rules.parquet"),
+        np.load(folder / "operators.npy", mmap_mode="r"),
+        ranker,
+        UnknownWords.load(folder / "unknown", vectors, ranker.families),
+        **json.loads((folder / "settings.json").read_text()),
+    )
+
+
+def fit(
+    vectors: "Vectors | KeyedVectors",
+    language: str | None = None,
+    *,
+    counts: Mapping[str, float] | None = None,
+    exclude_pairs: WordPairs = (),
+    **thresholds: float,
+) -> Model:
+    """Learn rules, operators and unknown words from an embedding and its word frequencies.
+
+    Frequencies come from `counts`, or else from wordfreq's list for `language` (by default
+    English). Nothing is learned from `exclude_pairs`, in either direction. `thresholds` are the
+    paper's five, named as in config.yaml; they bear on the matrix methods only.
+    """
+    given: dict[str, Any] = {"rules": thresholds}
+    if "min_cosine" in thresholds:
+        given["analogy"] = {"min_cosine": thresholds.pop("min_cosine")}
+    settings = resolve(given)
+    if not isinstance(vectors, Vectors):
+        keyed = getattr(vectors, "wv", vectors)
+        vectors = Vectors.of([str(key) for key in keyed.index_to_key], keyed.vectors[: len(keyed)])
+    known = (
+        Counts.from_wordfreq(language or settings["language"])
+        if counts is None
+        else Counts.of(counts)
+    )
+    bounds, excluded = settings["rules"], [(a, b) for a, b in exclude_pairs]
+    affixes = find_affixes(known.table["word"], bounds["branching_factor"])
+    candidates = find_candidates(known, affixes, bounds["min_frequency"])
+    rules, pairs = find_rules(
+        candidates, vectors, bounds["min_similarity"], bounds["min_pairs"], excluded
+    )
+    lexicon = Lexicon.build(vectors, known)
+    ranker = Ranker.fit(lexicon, related_pairs(lexicon), excluded)
+    unknown = UnknownWords.fit(vectors, ranker.families)
+    return Model(
+        vectors, rules, fit_operators(pairs, vectors), ranker, unknown, **settings["analogy"]
+    )
+
+
+def _listed(words: Iterable[str]) -> list[str]:
+    if isinstance(words, str):
+        raise TypeError(f"expected a list of words, not the single string {words!r}")
+    return list(words)

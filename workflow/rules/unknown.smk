@@ -1,0 +1,100 @@
+"""Vectors for unknown words, and their measures."""
+
+
+UNKNOWN = settings["unknown_words"]
+RATINGS = f"similarity.{UNKNOWN['similarity']}"
+
+
+rule expand_vectors:
+    """The embedding with vectors for the words in `expand`."""
+    input:
+        stamp=stamp("expand_vectors", sources=["expand"]),
+        download=downloads("expand"),
+        model=rules.model.output.model,
+    output:
+        vectors=f"{RESULTS}/expanded/{{embedding}}.{{suffix,txt|bin|kv}}",
+    log:
+        f"{LOGS}/expand_vectors/{{embedding}}-{{suffix}}.log",
+    conda:
+        ENV
+    threads: THREADS
+    resources:
+        mem_mb=memory(3000, 3),
+    script:
+        "../scripts/expand_vectors.py"
+
+
+rule rival:
+    """FastText with the settings of a trained skip-gram, and its vectors for the rated words."""
+    input:
+        stamp=stamp("rival", lambda w: plan.training(w.embedding) | {"train": "fasttext"}, [RATINGS]),
+        download=downloads(RATINGS),
+        tokens=TOKENS,
+        counts=rules.merge_counts.output.counts,
+    output:
+        vectors=directory(f"{CACHE}/embeddings/{{embedding}}/rival"),
+    log:
+        f"{LOGS}/rival/{{embedding}}.log",
+    conda:
+        ENV
+    threads: THREADS
+    resources:
+        mem_mb=10000,
+    script:
+        "../scripts/rival.py"
+
+
+rule hidden_words:
+    """Hide the rare words, fit on the rest, and estimate them."""
+    input:
+        stamp=stamp("hidden_words", {n: UNKNOWN[n] for n in ("hide_below", "test_above", "sample")} | {"rules": settings["rules"]}, [RATINGS]),
+        download=downloads(RATINGS),
+        model=rules.model.output.model,
+        counts=rules.counts.output.counts,
+        rival=lambda w: [rules.rival.output.vectors] if re.fullmatch(trained_as("skipgram"), w.embedding) else [],
+    output:
+        table=f"{CACHE}/embeddings/{{embedding}}/unknown_words.parquet",
+    log:
+        f"{LOGS}/hidden_words/{{embedding}}.log",
+    conda:
+        ENV
+    threads: THREADS
+    resources:
+        mem_mb=memory(3000),
+    script:
+        "../scripts/hidden_words.py"
+
+
+rule bases:
+    """How often `explain` names the right base word."""
+    input:
+        stamp=stamp("bases", sources=["unknown_words.segmentation"]),
+        download=downloads("unknown_words.segmentation"),
+        model=rules.model.output.model,
+    output:
+        table=f"{CACHE}/embeddings/{{embedding}}/segmentation.parquet",
+    log:
+        f"{LOGS}/bases/{{embedding}}.log",
+    conda:
+        ENV
+    resources:
+        mem_mb=memory(3000),
+    script:
+        "../scripts/bases.py"
+
+
+rule collect:
+    """One table over all embeddings."""
+    input:
+        stamp=stamp("collect", {"embeddings": DENSE}),
+        tables=[f"{CACHE}/embeddings/{embedding}/{{table}}.parquet" for embedding in DENSE],
+    output:
+        table=f"{RESULTS}/{{table,unknown_words|segmentation}}.csv",
+    log:
+        f"{LOGS}/collect/{{table}}.log",
+    conda:
+        ENV
+    resources:
+        mem_mb=500,
+    script:
+        "../scripts/collect.py"
