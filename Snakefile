@@ -23,6 +23,7 @@ include: "workflow/rules/affixvec.smk"
 include: "workflow/rules/evaluation.smk"
 include: "workflow/rules/unknown.smk"
 include: "workflow/rules/count_vs_predict.smk"
+include: "workflow/rules/report.smk"
 
 
 rule all:

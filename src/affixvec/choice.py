@@ -12,9 +12,7 @@ from affixvec.lexicon import Lexicon
 from affixvec.parallel import spans
 from affixvec.search import unit
 
-# Weights of cosines, against the log of the number of pairs that have the same edit.
-_BY_OFFSET = 5.0
-_BY_KIND = 1.5  # how like the family's sources a is, and b like its targets
+_WEIGHTS = np.array([5.0, 1.5, 1.5, 1.0])  # of `Options.fit`
 # A large family may also claim a pair that has none of its edits.
 _LARGE = 100  # pairs
 _IRREGULAR = 0.01  # the share of such pairs in a family
@@ -30,7 +28,9 @@ class Options(NamedTuple):
 
     family: np.ndarray
     score: np.ndarray
-    cosine: np.ndarray  # of the pair's offset to the family's
+    # The parts of the score, on a last axis: the cosine between the pair's offset and the
+    # family's, how like its sources a is, how like its targets b is, and the log of the support.
+    fit: np.ndarray
 
 
 def weigh_families(
@@ -38,7 +38,9 @@ def weigh_families(
 ) -> Options:
     """`a` and `b` are in the families' space, or zero without a vector."""
     shape = (len(edits), OPTIONS)
-    options = Options(np.full(shape, NO_FAMILY), np.full(shape, -np.inf), np.zeros(shape))
+    options = Options(
+        np.full(shape, NO_FAMILY), np.full(shape, -np.inf), np.zeros((*shape, len(_WEIGHTS)))
+    )
     offsets, sources, targets = families.profiles
     large = np.count_nonzero(families.sizes >= min(_LARGE, families.sizes.max(initial=0)))
     for span in spans(len(edits), 4096):
@@ -61,15 +63,19 @@ def weigh_families(
         )
         keys, which = np.unique(found[:, 0] * len(families) + found[:, 1], return_inverse=True)
         row, family = np.divmod(keys.astype(int), max(len(families), 1))
-        cosine = np.vecdot(offset[row], offsets[family])
-        kind = np.vecdot(unit(a[span])[row], sources[family]) + np.vecdot(
-            unit(b[span])[row], targets[family]
+        fit = np.column_stack(
+            [
+                np.vecdot(offset[row], offsets[family]),
+                np.vecdot(unit(a[span])[row], sources[family]),
+                np.vecdot(unit(b[span])[row], targets[family]),
+                np.log(np.bincount(which, found[:, 2])),
+            ]
         )
-        score = np.log(np.bincount(which, found[:, 2])) + _BY_OFFSET * cosine + _BY_KIND * kind
+        score = fit @ _WEIGHTS
         order = np.lexsort((-score, row))
         rank = np.arange(len(row)) - row.searchsorted(row)
         best, place = order[rank < OPTIONS], rank[rank < OPTIONS]
-        for table, values in zip(options, (family, score, cosine), strict=True):
+        for table, values in zip(options, (family, score, fit), strict=True):
             table[span][row[best], place] = values[best]
     return options
 
@@ -79,7 +85,7 @@ def find_families(lexicon: Lexicon, pairs: pd.DataFrame) -> Families:
     first = Families(lexicon, *group_pairs(lexicon.vectors, pairs))
     words = first.space(lexicon.vectors.unit(slice(None)))
     options = weigh_families(first, pairs["edit"].tolist(), words[pairs["a"]], words[pairs["b"]])
-    family, cosine = options.family[:, 0], options.cosine[:, 0]
+    family, cosine = options.family[:, 0], options.fit[:, 0, 0]
     regular = np.array(
         [
             f in first.of_edit.get(e, ())

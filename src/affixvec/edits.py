@@ -31,6 +31,14 @@ class Edit(NamedTuple):
     def inverse(self) -> "Edit":
         return Edit(self[1], self[0], self[3], self[2], self[5], self[4])
 
+    def resembles(self, other: "Edit | None") -> bool:
+        """Whether two changes of ending differ only at the joint, as <null,er> and <y,ier> do."""
+        if not other or any(self[:4]) or any(other[:4]):
+            return False
+        sides = [sorted(pair, key=len) for pair in zip(self[4:], other[4:], strict=True)]
+        close = all(long.endswith(short) and len(long) <= len(short) + 2 for short, long in sides)
+        return close and any(short for short, _ in sides)
+
     def apply(self, word: str) -> str | None:
         """The changed word, or None where the edit does not fit. Inside, the last match changes."""
         stem = word[len(self.start) : max(len(word) - len(self.end), 0)]

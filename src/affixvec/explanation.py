@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from affixvec.analysis import FIRST, LAST, PART, Analysis
+from affixvec.analysis import FIRST, LAST, PART, SIMILAR, START, Analysis
 from affixvec.unknown import Estimate
 from affixvec.words import tidy
 
@@ -14,7 +14,7 @@ class Explanation:
     word: str
     known: bool  # it has a vector of its own; the rest tells how it would be built without one
     source: str  # rules, compound, spelling, case, ngrams or none
-    base: str | None  # the known word that the most reliable analysis starts from
+    base: str | None  # the known word that its clearest analysis starts from
     rules: tuple[str, ...]  # applied to the base, in order
     parts: tuple[str, ...]  # of a compound or hyphenated word
     confidence: float  # the expected cosine between its vector and a true one
@@ -42,11 +42,18 @@ def explain(words: list[str], matches: list[str | None], estimate: Estimate) -> 
         if match and tidy(match) != tidy(word):
             how = ("case", match, (), ())
         elif analyses := readings.analyses[own]:
-            how = _tell(analyses[estimate.shares[own].argmax()], analyses, word)
+            how = _tell(_clearest(analyses, estimate.shares[own], word), analyses, word)
         else:
             how = ("ngrams" if estimate.confidence[i] else "none", None, (), ())
         explained.append(Explanation(word, match is not None, *how, confidence))
     return explained
+
+
+def _clearest(analyses: list[Analysis], shares: np.ndarray, word: str) -> Analysis:
+    """Among the analyses that weigh much, the best one that builds the word from a shorter one."""
+    weighty = [analyses[i] for i in np.argsort(-shares) if 4 * shares[i] >= shares.max()]
+    building = (a for a in weighty if a.kind not in (SIMILAR, START) and len(a.base) < len(word))
+    return next(building, weighty[0])
 
 
 def _tell(

@@ -12,9 +12,9 @@ from affixvec.vectors import Vectors
 NO_FAMILY = -1
 _SPLIT_FROM = 40  # pairs
 _SPLIT_BELOW = 0.5  # cosine between the mean offsets of a rule's two halves
-_PARALLEL = 0.7  # cosine between the mean offsets of two rules
-_SAME_KIND = 0.35  # cosine between their mean sources, and between their mean targets
-_VARIANT, _VARIANT_KIND = 0.5, 0.7  # the same two, for rules that share few words
+_PARALLEL = 0.8  # cosine between the mean offsets of two rules
+_SAME_KIND = 0.5  # cosine between their mean sources, and between their mean targets
+_VARIANT, _VARIANT_KIND = 0.5, 0.6  # the same two, for rules that share few words
 _OVERLAP = 0.2  # what counts as few
 _MIN_FAMILY = 16  # pairs
 _COHERENT = 0.015  # least share of the offsets' energy that their mean must explain
@@ -44,18 +44,14 @@ def _nearer(offset: np.ndarray, centres: np.ndarray) -> np.ndarray:
 def _split(offset: np.ndarray, rows: np.ndarray, depth: int = 2) -> Iterator[np.ndarray]:
     """Split a rule if halves found on its even pairs point different ways on its odd pairs."""
     if depth and len(rows) >= _SPLIT_FROM:
-        unseen = offset[rows[1::2]]
-        side = _nearer(unseen, _halves(offset[rows[::2]]))
-        if min(side.sum(), (~side).sum()) >= _SPLIT_FROM // 8:
-            first, second = unseen[side], unseen[~side]
+        side = _nearer(offset[1::2], _halves(offset[::2]))
+        first, second = offset[1::2][side], offset[1::2][~side]
+        if min(len(first), len(second)) >= _SPLIT_FROM // 8:
             lengths = np.sqrt(max(signal(first), 0) * max(signal(second), 0))
-            side = _nearer(offset[rows], _halves(offset[rows]))
-            if (
-                first.mean(axis=0) @ second.mean(axis=0) < _SPLIT_BELOW * lengths
-                and 1 < side.sum() < len(rows) - 1
-            ):
-                yield from _split(offset, rows[side], depth - 1)
-                yield from _split(offset, rows[~side], depth - 1)
+            apart = first.mean(axis=0) @ second.mean(axis=0) < _SPLIT_BELOW * lengths
+            if apart and 1 < (side := _nearer(offset, _halves(offset))).sum() < len(rows) - 1:
+                yield from _split(offset[side], rows[side], depth - 1)
+                yield from _split(offset[~side], rows[~side], depth - 1)
                 return
     yield rows
 
@@ -65,12 +61,20 @@ def group_pairs(vectors: Vectors, pairs: pd.DataFrame) -> tuple[pd.DataFrame, Sp
     a, b = pairs["a"].to_numpy(), pairs["b"].to_numpy()
     capital = np.array([word[0].isupper() for word in vectors.words], bool)
     rule = 2 * pd.factorize(pairs["edit"])[0] + capital[a]
-    rules = [rows for rows in pairs.groupby(rule).indices.values() if len(rows) >= MIN_PAIRS]
+    shuffled = np.random.default_rng(0).permutation
+    rules = [
+        shuffled(rows) for rows in pairs.groupby(rule).indices.values() if len(rows) >= MIN_PAIRS
+    ]
     words = vectors.unit(slice(None))
-    space = Space.fit(words, [(a[rows], b[rows]) for rows in rules])
+    # Roughly split first, or the difference between two relations would pass for noise.
+    rough = (part for rows in rules for part in _split(words[b[rows]] - words[a[rows]], rows, 1))
+    space = Space.fit(words, [(a[rows], b[rows]) for rows in rough])
     words = space(words)
-    offset = words[b] - words[a]
-    parts = sorted((p for rows in rules for p in _split(offset, rows)), key=len, reverse=True)
+    parts = sorted(
+        (p for rows in rules for p in _split(words[b[rows]] - words[a[rows]], rows)),
+        key=len,
+        reverse=True,
+    )
     family = np.full(len(pairs), NO_FAMILY)
     for rows, place in zip(
         parts, _merge([(a[rows], b[rows]) for rows in parts], words), strict=True

@@ -3,6 +3,7 @@
 This is all that the method `affixvec` and the unknown-word model learn from.
 """
 
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -79,6 +80,17 @@ class Lexicon:
     @cached_property
     def levels(self) -> np.ndarray:
         return self.log_frequency(self.words)
+
+    @cached_property
+    def _by_start(self) -> dict[str, list[str]]:
+        groups = defaultdict(list)
+        for word in dict.fromkeys(self.words):
+            groups[word[:3]].append(word)
+        return dict(groups)
+
+    def starting_with(self, start: str) -> list[str]:
+        """The most frequent few words that start so, which takes at least three letters."""
+        return [word for word in self._by_start.get(start[:3], ()) if word.startswith(start)][:30]
 
     @property
     def floor(self) -> float:

@@ -1,6 +1,6 @@
 """What a run is to do, worked out from its settings before any work starts."""
 
-import os
+import glob
 from collections.abc import Iterator
 from functools import cached_property
 from math import ceil
@@ -122,9 +122,7 @@ def _with_companions(path: Path) -> Iterator[Path]:
         yield from (file for file in path.rglob("*") if file.is_file())
         return
     yield path
-    for name in os.listdir(path.parent):  # noqa: PTH208
-        arrays = name.startswith(f"{path.name}.") and name.endswith(".npy")  # gensim's
-        if arrays or (
-            name != path.name and name in (f"{path.stem}.questions", f"{path.stem}.answers")
-        ):
-            yield path.parent / name
+    yield from path.parent.glob(f"{glob.escape(path.name)}.*.npy")  # gensim's arrays
+    other = {".questions": ".answers", ".answers": ".questions", ".qst": ".ans"}.get(path.suffix)
+    if other and path.with_suffix(other).exists():
+        yield path.with_suffix(other)

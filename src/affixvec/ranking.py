@@ -7,10 +7,11 @@ from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
+from scipy.special import expit
 
 from affixvec.baselines import solve_baselines
 from affixvec.choice import OPTIONS, find_families
-from affixvec.evidence import FEATURES, shortlist
+from affixvec.evidence import Question, shortlist
 from affixvec.families import Families
 from affixvec.grouping import NO_FAMILY
 from affixvec.lexicon import Lexicon, without
@@ -19,8 +20,6 @@ from affixvec.rules import WordPairs
 from affixvec.vectors import Vectors
 from affixvec.weights import VARIANTS, learn_weights
 from affixvec.words import fold
-
-Question = tuple[str, str, str]
 
 _CONVINCING = 3.0  # an answer's lead over c itself
 
@@ -84,9 +83,14 @@ class Ranker:
         self, vectors: Vectors, questions: list[Question], variant: str, rank: int
     ) -> tuple[list[Answer], np.ndarray, np.ndarray]:
         """Each question's best answer under one family, its score, and whether it convinces."""
-        lists, prior = shortlist(self.families, vectors, questions, VARIANTS[variant], rank)
+        lists, prior, fit = shortlist(self.families, vectors, questions, VARIANTS[variant], rank)
         blind = self.weights["spelling+counts" if variant == "everything" else variant]
-        weights = np.where(lists.has_vectors[:, None], self.weights[variant], blind)
+        weights = self.weights[variant]
+        if variant == "everything":  # the worse the example fits its family, the more it counts
+            doubt = expit(fit @ self.weights["doubt"][:-1] + self.weights["doubt"][-1])
+            doubt *= lists["like_example"].any(axis=1) & fit[:, 0].astype(bool)
+            weights = weights + doubt[:, None] * (self.weights["wrong"] - weights)
+        weights = np.where(lists.has_vectors[:, None], weights, blind)
         scores = np.where(lists.words != "", np.vecdot(lists.features, weights[:, None]), -np.inf)
         unchanged = scores[:, 0].copy()
         # Only vectors can show that a word is its own answer, short of an example that says so.
@@ -112,11 +116,11 @@ class Ranker:
 
     def save(self, folder: Path) -> None:
         self.families.save(folder)
-        named = {v: dict(zip(FEATURES, w.tolist(), strict=True)) for v, w in self.weights.items()}
-        (folder / "weights.json").write_text(json.dumps(named, indent=1))
+        weights = {name: values.tolist() for name, values in self.weights.items()}
+        (folder / "weights.json").write_text(json.dumps(weights))
 
     @classmethod
     def load(cls, folder: Path, lexicon: Lexicon) -> Self:
-        named = json.loads((folder / "weights.json").read_text())
-        weights = {v: np.array([w[name] for name in FEATURES]) for v, w in named.items()}
+        saved = json.loads((folder / "weights.json").read_text())
+        weights = {name: np.array(values) for name, values in saved.items()}
         return cls(Families.load(folder, lexicon), weights)

@@ -39,6 +39,7 @@ def code_hash(script: Path) -> str:
     files = [script]
     for file in files:
         files += [path for path in dict.fromkeys(_imports(file)) if path not in files]
+    files += filter(Path.exists, [file.with_suffix(".html") for file in files])  # templates
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:16]
 
 

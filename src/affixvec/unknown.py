@@ -25,8 +25,8 @@ _RARER = 0.5  # unknown words are taken to be this much rarer (log10) than the l
 _FEW_NGRAMS = 0.15  # a word with no analysis, and less than this share of known n-grams, is noise
 # A least-squares estimate leans toward what all rare words have in common, which makes it a
 # neighbour of everything. These two bring out what is particular to the word.
-_COMMON = 0.45  # share of the mean vector that is kept
-_EVENING = 0.35  # power by which the embedding's dominant directions are damped
+_COMMON = 0.3  # share of the mean vector that is kept
+_EVENING = 0.25  # power by which the embedding's dominant directions are damped
 
 
 class Estimate(NamedTuple):

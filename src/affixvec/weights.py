@@ -11,7 +11,6 @@ import pandas as pd
 
 from affixvec.evidence import COLUMN, FEATURES, SOURCES, Shortlists, shortlist, weigh_counts
 from affixvec.families import Families
-from affixvec.grouping import NO_FAMILY
 from affixvec.lexicon import Lexicon
 from affixvec.softmax import fit_softmax
 
@@ -24,11 +23,12 @@ VARIANTS = {
 
 _QUESTIONS = 3000
 _FAMILIES = 20  # the largest ones set the questions
-_SAME_RULE = 0.25  # share of the questions whose example has the answer's edit
+_SAME_RULE = 0.5  # share of the questions whose example has the answer's edit
 _FREQUENT = 3.5  # log10 per billion
-_IRREGULAR = 0.2  # share of the frequent answers disguised as irregular
+_IRREGULAR = 0.35  # share of the frequent answers disguised as irregular
 _RARE = 0.1  # share of the other answers that lose their vector and become rare
 _UNCHANGED = 0.005  # share of the answers merged with c
+_MORE_DOUBT = 1.0  # log odds; real examples miss their family more often than self-made ones
 # The weights are pulled toward these, which are all that a tiny vocabulary has.
 _START = {
     "forward": 5,
@@ -44,28 +44,43 @@ _VECTORS, _SPELLING = (
 
 
 def learn_weights(families: Families) -> dict[str, np.ndarray]:
-    """Per variant, a weight for each of FEATURES."""
+    """A weight for each of FEATURES per variant, and the same for a family that is "wrong".
+
+    "doubt" holds the logistic regression that tells a wrong family by its `Options.fit`.
+    """
     start = np.array([_START.get(name, 0.0) for name in FEATURES], float)
     masks = {
-        v: np.isin(FEATURES, [n for s in sources for n in SOURCES[s]] + ["unchanged"])
-        for v, sources in VARIANTS.items()
+        variant: np.isin(FEATURES, ["unchanged", *(name for s in sources for name in SOURCES[s])])
+        for variant, sources in (VARIANTS | {"wrong": VARIANTS["everything"]}).items()
     }
-    weights = {variant: start * mask for variant, mask in masks.items()}
+    weights = {variant: start * mask for variant, mask in masks.items()} | {"doubt": np.zeros(5)}
     lexicon, random = families.lexicon, np.random.default_rng(0)
-    if (hidden := _hide(lexicon, families.pairs, random)).empty:
+    hidden = _hide(lexicon, families.pairs, random)
+    if not (asked := list(_ask(lexicon, hidden, random))):
         return weights
     rest = Families(lexicon, families.pairs.drop(hidden.index), families.space)
-    asked = list(_ask(lexicon, hidden, random))
-    lists, _ = shortlist(rest, lexicon.vectors, [question for question, _ in asked])
-    right = lists.words == np.array([answer for _, answer in asked], object)[:, None]
-    right &= (lists.family != NO_FAMILY)[:, None]
-    for variant, mask in masks.items():
-        among = lists["regular"] + lists["as_example"] + lists["unchanged"] > 0
-        if variant == "vectors":
-            among = lists["has_vector"] > 0
-        elif variant == "everything":  # the last, since this changes the lists
-            among = _disguise(lists, right, rest, random)
-        weights[variant][mask] = fit_softmax(lists.features[..., mask], among, right, start[mask])
+    fits = []
+    # An example's second-best family stands in for the case that its true one was never found.
+    for rank, variants in enumerate([list(VARIANTS), ["wrong"]]):
+        questions, answers = zip(*asked[:: 1 + 2 * rank], strict=True)
+        lists, _, fit = shortlist(rest, lexicon.vectors, list(questions), rank=rank)
+        right = (lists.words == np.array(answers, object)[:, None]) & lists.has_vectors[:, None]
+        fits.append(fit[lists.has_vectors])
+        for variant in variants:
+            among = lists["regular"] + lists["like_example"] + lists["unchanged"] > 0
+            if variant == "vectors":
+                among = lists["has_vector"] > 0
+            elif variant in ("everything", "wrong"):  # the last of each, as this changes the lists
+                among = _disguise(lists, right, rest, random, irregular=not rank)
+            mask = masks[variant]
+            weights[variant][mask] = fit_softmax(
+                lists.features[..., mask], among, right, start[mask]
+            )
+    signs = np.pad(np.concatenate(fits), [(0, 0), (0, 1)], constant_values=1)
+    wrong = np.arange(len(signs)) >= len(fits[0])
+    outcomes, features = np.column_stack([wrong, ~wrong]), np.stack([signs, 0 * signs], axis=1)
+    weights["doubt"] = fit_softmax(features, np.ones_like(outcomes), outcomes, weights["doubt"])
+    weights["doubt"][-1] += _MORE_DOUBT
     return weights
 
 
@@ -98,7 +113,11 @@ def _ask(
 
 
 def _disguise(
-    lists: Shortlists, right: np.ndarray, families: Families, random: np.random.Generator
+    lists: Shortlists,
+    right: np.ndarray,
+    families: Families,
+    random: np.random.Generator,
+    irregular: bool,
 ) -> np.ndarray:
     """Change `lists` and `right` in place, and return which candidates are now on offer."""
     floor, offered = families.lexicon.floor, lists.words != ""
@@ -109,7 +128,7 @@ def _disguise(
         if luck > 1 - _UNCHANGED:  # one word for both forms, as in series
             lists["kind"][row, 0] = (lists["kind"][row, 0] + lists["kind"][row, at]) / 2
             offered[row, at], right[row, at], right[row, 0] = False, False, True
-        elif frequent and luck < _IRREGULAR:
+        elif irregular and frequent and luck < _IRREGULAR:
             # The answer has none of the family's spellings, and the regular form is a rare slip.
             slip = lists.features[row, -1]
             slip[_SPELLING], answer[_SPELLING] = answer[_SPELLING], 0

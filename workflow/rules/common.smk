@@ -207,3 +207,22 @@ def context_files(wildcards):
 
 def context_settings(wildcards):
     return dict(zip(("window", "min_count", "positions"), map(int, re.findall(r"\d+", wildcards.contexts))))
+
+
+def is_at_hand(name):
+    """Whether a result exists, or is asked for in this run."""
+    return Path(RESULTS, name).exists() or f"{RESULTS}/{name}" in workflow.dag_settings.targets
+
+
+def report_settings(wildcards):
+    sets = [name for name in plan.sets("analogies") if is_at_hand(f"{name}_scores.csv")]
+    versions = {name: version(name) for name in ("affixvec", "snakemake")}
+    return {"sets": sets or ["msr"], "embeddings": DENSE, "all": settings, "versions": versions}
+
+
+def report_inputs(wildcards):
+    return {
+        "answers": [f"{RESULTS}/{name}_answers.parquet" for name in report_settings(wildcards)["sets"]],
+        "rules": [f"{RESULTS}/rules/{embedding}.parquet" for embedding in DENSE],
+        "sweep": [f"{RESULTS}/sweep.svg"] if is_at_hand("sweep.csv") else [],
+    }

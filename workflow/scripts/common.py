@@ -19,6 +19,7 @@ sys.path.append(os.environ.get("AFFIXVEC_LIBRARY", ""))
 from affixvec.downloads import locate, read_options
 from affixvec.errors import InputError
 from affixvec.formats.files import replacing
+from affixvec.provenance import write_record
 
 
 @dataclass
@@ -58,6 +59,7 @@ def run(main: Callable[[Job], None]) -> None:
                 for name, path in snakemake.output.items()
             }
             main(Job(SimpleNamespace(**inputs), SimpleNamespace(**drafts), settings))
+            write_record(Path(snakemake.input.stamp), snakemake.input, snakemake.output)
     except (InputError, OSError) as error:
         tell(
             f"Error: {error}"

@@ -13,14 +13,17 @@ _NUMERAL = re.compile(r"[-+]?\d[\d.,]*([eE][-+]?\d+)?", re.ASCII)
 
 
 def _fits(fields: list[str]) -> bool:
-    # "the 1,234" split at its comma would pass for the word "the 1".
-    cut_number = re.search(r"\s\d+$", fields[0]) if fields else None
-    return len(fields) > 1 and not cut_number and any(map(_NUMERAL.fullmatch, fields))
+    return len(fields) > 1 and any(map(_NUMERAL.fullmatch, fields))
+
+
+def _splits_well(fields: list[str]) -> bool:
+    """Cut at its comma, "the 1,234" would pass for a count of the word "the 1"."""
+    return _fits(fields) and not re.search(r" \d+$", fields[0])
 
 
 def read_counts(path: PathLike, *, encoding: str = "utf-8", member: str | None = None) -> Counts:
     """Read a mapping from word to count. Repeated words are summed."""
-    rows = tables.read_rows(path, _fits, encoding, member)
+    rows = tables.read_rows(path, _splits_well, encoding, member)
     names, rows = tables.split_heading(rows, _fits, path, "a word and its count")
     width = tables.usual_width(rows)
     word, count = _columns(names, [row.fields for row in rows if len(row.fields) == width], path)

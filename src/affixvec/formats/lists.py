@@ -1,6 +1,7 @@
 """The small data sets: word lists, rated pairs, categories, multiple choice and segmentations."""
 
 import re
+from pathlib import Path
 
 import pandas as pd
 
@@ -61,7 +62,13 @@ def read_categories(
 def read_choices(
     path: PathLike, *, encoding: str = "utf-8", member: str | None = None
 ) -> pd.DataFrame:
-    """Columns word and choices, from rows of a word, its synonym, and the wrong choices."""
+    """Columns word and choices, the right one first.
+
+    Either TOEFL's own pair of files, NAME.qst and NAME.ans, or rows of a word, its synonym and the
+    wrong choices.
+    """
+    if Path(path).suffix == ".qst":
+        return _numbered_choices(Path(path), encoding)
     rows = tables.read_rows(path, lambda fields: len(fields) > 2, encoding, member)
     rows = [tables.Row(row.line, [field for field in row.fields if field != "|"]) for row in rows]
     width = tables.usual_width(rows)
@@ -69,6 +76,29 @@ def read_choices(
     _, rows = tables.split_heading(rows, lambda fields: len(fields) == width > 2, path, layout)
     listed = [tables.check_width(row, width, path) for row in rows]
     return pd.DataFrame({"word": [f[0] for f in listed], "choices": [f[1:] for f in listed]})
+
+
+def _numbered_choices(path: Path, encoding: str) -> pd.DataFrame:
+    """Lines "1. word", then "a. choice"; each line of the answers has a number and ends in a letter."""
+    lines = (line.split() for _, line in tables.read_lines(path.with_suffix(".ans"), encoding))
+    right = {fields[0].rstrip("."): fields[-1] for fields in lines}
+    questions: list[tuple[int, str, str | None, dict[str, str]]] = []
+    for number, line in tables.read_lines(path, encoding):
+        match = re.fullmatch(r"\s*(\d+|[a-z])[.)]?\s+(.*\S)\s*", line)
+        if match and match[1].isdigit():
+            questions.append((number, match[2], right.get(match[1]), {}))
+        elif match and questions:
+            questions[-1][3][match[1]] = match[2]
+        else:
+            raise InputError("expected a numbered word or a lettered choice", path, number)
+    rows = []
+    for number, word, letter, choices in questions:
+        if letter not in choices or len(choices) != len(questions[0][3]):
+            raise InputError("this question lacks a choice, or its answer", path, number)
+        rows.append(
+            (word, [choices[key] for key in sorted(choices, key=lambda key: key != letter)])
+        )
+    return pd.DataFrame(rows, columns=["word", "choices"])
 
 
 def read_segmentations(

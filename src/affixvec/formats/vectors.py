@@ -1,7 +1,6 @@
 """Tell the formats of word vectors apart, by content, and read or write any of them."""
 
 import io
-import os
 import re
 from pathlib import Path
 
@@ -91,11 +90,13 @@ def _has_rows(head: bytes) -> bool:
 
 
 def _is_binary(body: bytes, dimensions: int) -> bool:
-    if word2vec.trailing_numbers(body.lstrip(b"\r\n").split(b"\n", 1)[0]) >= max(dimensions, 2):
+    """Unless the first row reads as text, bytes that no number or word would have decide."""
+    first = body.lstrip(b"\r\n").split(b"\n", 1)[0]
+    if word2vec.trailing_numbers(first) >= dimensions:
         return False
-    values = body.partition(b" ")[2][: 4 * dimensions]
-    unprintable = rb"[^\t\r\n -~]" if dimensions > 1 else rb"[^-+.e\d\s].*\n"
-    return re.search(unprintable, values.split(b"\n")[0]) is not None or b"\0" in body[:4096]
+    return not first.partition(b" ")[2].isascii() or bool(
+        re.search(rb"[\0-\x08\x0e-\x1f]", body[:4096])
+    )
 
 
 def _read_spacy(folder: Path) -> tuple[list[str], np.ndarray, np.ndarray]:
@@ -145,7 +146,9 @@ def _read_gensim(path: Path, allow_pickle: bool) -> tuple[list[str], np.ndarray]
 def _remark_on_words(vectors: Vectors, path: Path) -> None:
     sample = vectors.words[:: max(1, len(vectors) // 200)]
     tagged = sum(bool(re.search(r".[_|/][A-Z]{2,}$", word)) for word in sample)
-    if 2 * tagged > len(sample) or "/" in os.path.commonprefix(sample[1:] or sample):
+    if 2 * tagged > len(sample) or all(
+        re.match(r"/\w+/|\w+://", word) for word in sample[1:] or sample
+    ):
         cause = "the keys carry tags or a shared prefix, so few plain words will match"
         warn(f"{cause}: {examples(sample)}", path)
     if len(vectors.table) < len(vectors):

@@ -1,0 +1,94 @@
+"""Inputs for the benchmarks, made once in a work folder. All but the default run are generated."""
+
+import subprocess
+import sys
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from affixvec.counts import Counts
+from affixvec.formats.files import replacing
+from affixvec.formats.vectors import write_vectors
+from affixvec.vectors import Vectors
+
+
+def workflow(folder: Path, *arguments: str) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    command = [str(Path(sys.executable).with_name("affixvec")), "run", *arguments]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    if done.returncode:
+        raise RuntimeError(done.stderr[-3000:])
+
+
+class Inputs:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.model = folder / "default/results/models/glove"
+
+    def prepare(self) -> None:
+        workflow(self.folder / "default", "results/msr_scores.csv", "results/models/glove")
+
+    @cached_property
+    def counts(self) -> Counts:
+        return Counts.load(self.folder / "default/results/cache/counts.parquet")
+
+    def glove(self, words: int) -> Vectors:
+        """The default vectors with one word each: the MSR words and then others, up to `words`."""
+        vectors = Vectors.load(self.model / "vectors")
+        asked = vectors.index.find(self._msr[["a", "b", "c"]].to_numpy().ravel())
+        positions = np.concatenate([asked[asked >= 0], np.arange(len(vectors))])
+        first = np.sort(np.unique(vectors.entries[positions], return_index=True)[1])
+        return vectors.subset(np.sort(positions[first][:words]))
+
+    @cached_property
+    def _msr(self) -> pd.DataFrame:
+        return pd.read_parquet(self.folder / "default/results/cache/questions/msr.parquet")
+
+    @cached_property
+    def questions(self) -> pd.DataFrame:
+        """The 7,000 that the default vectors cover."""
+        return self._msr[~self._msr["section"].str.contains("NNPOS")].reset_index(drop=True)
+
+    def vector_file(self, words: int, suffix: str) -> Path:
+        if not (path := self.folder / f"vectors-{words}.{suffix}").exists():
+            write_vectors(self.glove(words), path)
+        return path
+
+    def text(self, tokens: int) -> Path:
+        """Words drawn by their English frequency, with capitals, punctuation and paragraphs."""
+        if not (path := self.folder / f"text-{tokens}.txt").exists():
+            random, shares = np.random.default_rng(0), self.counts.per_billion
+            words = np.array(self.counts.words, object)
+            gaps = np.array([" "] * 85 + [", "] * 8 + [". The "] * 6 + [".\n"], object)
+            with replacing(path) as draft, draft.open("w", encoding="utf-8") as file:
+                for _ in range(tokens // 100_000):
+                    drawn = random.choice(words, 100_000, p=shares / shares.sum())
+                    file.write("".join(drawn + random.choice(gaps, 100_000)))
+        return path
+
+    def unknown_words(self, number: int) -> list[str]:
+        """Real words that the default vectors lack, frequent ones first, then with an ending."""
+        words = np.array(self.counts.words, object)
+        vectors = Vectors.load(self.model / "vectors")
+        pool = np.concatenate([words, words[:100_000] + "ish"])
+        return pool[vectors.find(pool) < 0][:number].tolist()
+
+    def news_sized(self, words: int) -> Path:
+        """word2vec binary as Google News has it: cased, mostly phrases, real vectors among them."""
+        if not (path := self.folder / f"news-{words}.bin").exists():
+            real, random = self.glove(words // 10), np.random.default_rng(0)
+            plain = [w for w in real.words if w.isalpha() and w.islower()]
+            names = dict.fromkeys(w for w in real.words if " " not in w)
+            known = len(names)
+            for i in range(2 * words):
+                first, second = plain[i % len(plain)], plain[i // len(plain)]
+                names[first.upper() if i < len(plain) else f"{first.title()}_{second.title()}"] = (
+                    None
+                )
+            listed = list(names)[:words]
+            table = random.standard_normal((words, 300), np.float32)
+            table[:known] = real.table[real.find(listed[:known])]
+            write_vectors(Vectors(listed, np.arange(words), table, np.ones(words)), path)
+        return path

@@ -1,0 +1,31 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+from planted import Language
+
+import affixvec
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+# Tests run side by side, each with small products: more BLAS threads would only spin.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+
+@pytest.fixture(scope="session")
+def language():
+    return Language()
+
+
+@pytest.fixture(scope="session")
+def model(language):
+    return affixvec.fit(language.vectors, counts=language.counts, min_pairs=20)
+
+
+@pytest.fixture(scope="session")
+def shared():
+    path = Path(__file__).parents[2] / "shared/data"
+    if not path.is_dir():
+        pytest.skip("needs the public data sets in ../shared/data")
+    return path

@@ -1,0 +1,90 @@
+import bz2
+import gzip
+import io
+import json
+import lzma
+from collections import Counter
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import affixvec
+from affixvec import limits
+from affixvec.corpus import count_corpus, count_pieces, merge_counts, tokenize, write_tokens
+from affixvec.formats.corpus import Piece
+from affixvec.shards import corpus_files, plan_shards
+
+texts = st.text("abAB1 \n\r\t'’.-_é\u0301\u00a0\u200c\xadİΣकि<", max_size=300)
+
+
+def tokens_of(*paths, **options):
+    out = io.BytesIO()
+    write_tokens([Piece(str(path)) for path in paths], out, **options)
+    return [line.split(" ") for line in out.getvalue().decode().split("\n")[:-1]]
+
+
+def test_what_a_token_is():
+    text = "The City’s 'well-known' cafe\u0301s, o'clock; co\xadop 1999."
+    assert tokenize(text) == ["the", "city's", "well", "known", "cafés", "o'clock", "coop", "1999"]
+    assert tokenize("Haus", lowercase=False) == ["Haus"]
+
+
+@given(st.lists(texts, min_size=1, max_size=4), st.integers(5, 500), st.booleans())
+def test_counts_and_tokens_equal_a_plain_pass_for_any_shard_size(
+    tmp_path_factory, files, size, lower
+):
+    folder, files = tmp_path_factory.mktemp("corpus"), [*files, "word"]
+    for i, text in enumerate(files):
+        (folder / f"{i}.txt").write_bytes(text.encode())
+    lines = [tokenize(line, lower) for text in files for line in text.split("\n")]
+    shards = plan_shards(corpus_files(folder), size).values()
+    counts = merge_counts([count_pieces(pieces, lower) for pieces in shards], folder)
+    assert dict(counts) == Counter(token for line in lines for token in line)
+    assert tokens_of(*corpus_files(folder), lowercase=lower) == [line for line in lines if line]
+
+
+def test_an_endless_line_is_cut_between_words_and_wrapped_for_gensim(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "LINE_BYTES", 1000)
+    (path := tmp_path / "line").write_text("walked they " * 12_000)
+    shards = plan_shards([path], 10_001).values()
+    assert len(shards) > 10
+    assert dict(merge_counts(map(count_pieces, shards), path)) == {"walked": 12_000, "they": 12_000}
+    assert [len(line) for line in tokens_of(path)] == [10_000, 10_000, 4000]
+    assert [len(line) for line in tokens_of(path, max_tokens=10_001)] == [10_000, 1]
+    path.write_text("x" * 5000)
+    with pytest.raises(affixvec.InputError, match="without white space"):
+        count_corpus(path)
+
+
+LAYOUTS = {
+    "wikiextractor": '<doc id="1" url="u" title="T">\nCats purr.\n</doc>\n<doc id="2">\r\ncats\n</doc>',
+    "westbury": "Cats purr.\n---END.OF.DOCUMENT---\n\ncats\n---END.OF.DOCUMENT---\n",
+    "gensim": json.dumps(
+        {"title": "T", "section_titles": ["S"], "section_texts": ["'''Cats'''\npurr", "cats"]}
+    ),
+    "json": '{"id": "1", "text": "Cats\\u0020purr"}\n\n{"text": "cats"}\n',
+}
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress, bz2.compress, lzma.compress])
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_layouts_lose_their_markers(tmp_path, layout, pack):
+    (tmp_path / "a.txt").write_bytes(pack(LAYOUTS[layout].encode()))
+    assert dict(count_corpus(tmp_path / "*.txt")) == {"cats": 2, "purr": 1}
+
+
+def test_other_encodings_must_be_named(tmp_path):
+    (tmp_path / "a").write_text("café noir", "latin-1")
+    with pytest.raises(affixvec.InputError, match="encoding"):
+        count_corpus(tmp_path)
+    assert set(count_corpus(tmp_path, encoding="latin-1")) == {"café", "noir"}
+
+
+def test_a_new_file_leaves_most_shards_alone(tmp_path):
+    for i in range(201):
+        (tmp_path / f"{i}.txt").write_text("x" * 10)
+    files = corpus_files(tmp_path)
+    before, after = plan_shards(files[1:], 200), plan_shards(files, 200)
+    assert len(before) > 9
+    assert sum(after.get(name) != pieces for name, pieces in before.items()) <= 1

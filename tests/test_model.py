@@ -1,0 +1,188 @@
+"""The library's front door, unknown words, saved models and the command line."""
+
+import json
+import re
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from gensim.models import KeyedVectors
+from hypothesis import given
+from hypothesis import strategies as st
+
+import affixvec
+from affixvec.cli import main
+from affixvec.counts import Counts
+from affixvec.formats.vectors import write_vectors
+from affixvec.hidden_words import hide
+from affixvec.model import METHODS
+from affixvec.search import unit
+from affixvec.segmentation import is_base
+from affixvec.vectors import Vectors
+
+
+@pytest.fixture(scope="module")
+def hidden(language):
+    return [form for pairs in language.pairs.values() for _, form in pairs[100:110]]
+
+
+@pytest.fixture(scope="module")
+def blind(language, hidden):
+    return affixvec.fit(language.without(hidden), counts=language.counts)
+
+
+@pytest.fixture(scope="module")
+def saved(model, tmp_path_factory):
+    model.save(folder := tmp_path_factory.mktemp("saved") / "model")
+    return folder
+
+
+def test_hidden_words_come_back_at_scale_with_a_calibrated_confidence(language, blind, hidden):
+    truth, rows = language.vectors.table[language.vectors.find(hidden)], blind.vectors(hidden)
+    cosines = np.vecdot(unit(rows), unit(truth))
+    assert cosines.mean() > 0.85
+    assert np.mean([e.confidence for e in blind.explain_all(hidden)]) == pytest.approx(
+        cosines.mean(), abs=0.08
+    )
+    assert np.linalg.norm(rows, axis=1) == pytest.approx(
+        np.linalg.norm(truth, axis=1).mean(), rel=0.1
+    )
+
+
+def test_known_words_keep_their_vectors_unless_asked(model, language):
+    words = language.vectors.words
+    assert model.vectors(words).tobytes() == language.vectors.matrix.tobytes()
+    changed = (model.vectors(words, reestimate_below=1e5) != language.vectors.matrix).any(axis=1)
+    rare = Counts.of(language.counts).frequency(words) < 1e5
+    assert rare.any() and not rare.all() and (changed == rare).all()
+
+
+def test_explanations(model, language):
+    stem, other = language.pairs["small"][20][0], language.pairs["past"][20][0]
+    told = model.explain(f"wuwu{other}ik")
+    assert (told.base, sorted(told.rules)) in [
+        (f"wu{other}", ["<null,ik>", "<null,wu>"]),
+        (f"{other}ik", ["<null,wu>", "<null,wu>"]),
+    ]
+    assert (
+        str(told)
+        == f"{told.word}: {told.base}, {', '.join(told.rules)} (confidence {told.confidence:.2f})"
+    )
+    assert model.explain(f"{stem}-{other}").parts == (stem, other)
+    assert (model.explain(stem.upper()).source, model.explain(stem.upper()).base) == ("case", stem)
+    assert (model.explain("####").source, model.explain("####").confidence) == ("none", 0)
+
+
+@given(st.lists(st.text(max_size=80), max_size=4))
+def test_any_string_gets_a_finite_vector(model, words):
+    rows = model.vectors(words)
+    assert rows.shape == (len(words), model.embedding.dimensions) and np.isfinite(rows).all()
+    assert all(0 <= told.confidence <= 1 for told in model.explain_all(words))
+
+
+def test_hiding_removes_the_rare_words_from_vectors_and_counts(language):
+    counts = Counts.of(language.counts)
+    seen, left, band = hide(language.vectors, counts, 2e5, 1e5)
+    assert (
+        set(seen.words)
+        == set(left)
+        == {w for w, f in zip(counts, counts.per_billion, strict=True) if f >= 2e5}
+    )
+    assert len(band) > 0 and counts.frequency(band.words).max() < 2e5
+
+
+@pytest.mark.parametrize(
+    ("base", "right"),
+    [
+        ("happy", True),
+        ("happiness", True),
+        ("unhappy", True),
+        ("un", False),
+        ("hap", False),
+        ("unhappiness", False),
+    ],
+)
+def test_what_counts_as_a_right_base(base, right):
+    assert is_base(base, ["un", "happy", "ness"]) == right
+
+
+def test_a_saved_model_gives_the_same_answers_and_holds_no_pickle(model, saved, language):
+    loaded, questions, words = affixvec.load(saved), language.questions(), ["wuzozoik", "x-y"]
+    for method in METHODS:
+        assert loaded.analogies(questions, method) == model.analogies(questions, method)
+    assert loaded.vectors(words).tobytes() == model.vectors(words).tobytes()
+    pd.testing.assert_frame_equal(loaded.rules, model.rules)
+    assert {file.suffix for file in saved.rglob("*.*")} == {".json", ".npy", ".parquet"}
+    assert not any(
+        np.load(file, allow_pickle=False).dtype.hasobject for file in saved.rglob("*.npy")
+    )
+
+
+def test_saving_replaces_only_a_model_and_loading_sees_damage(saved, tmp_path):
+    (tmp_path / "thesis.tex").write_text("mine")
+    with pytest.raises(affixvec.InputError, match=r"thesis\.tex"):
+        affixvec.load(saved).save(tmp_path)
+    affixvec.load(saved).save(folder := tmp_path / "m")
+    affixvec.load(folder).save(folder)
+    (folder / "operators.npy").write_bytes(b"cut")
+    with pytest.raises(affixvec.InputError, match=r"incomplete.*operators"):
+        affixvec.load(folder)
+    (folder / "affixvec.json").write_text(json.dumps({"format": 99}))
+    with pytest.raises(affixvec.InputError, match="format 99"):
+        affixvec.load(folder)
+
+
+@pytest.mark.parametrize("words", [["walk", "walked", "jump", "jumped"], ["w1", "w2", "w3", "w4"]])
+def test_a_tiny_gensim_embedding_works_and_says_why_it_has_no_rules(words, tmp_path):
+    keyed = Vectors.of(words, [[1, 0, 0], [1, 0, 1], [0, 1, 0], [0, 1, 1]]).to_gensim()
+    with pytest.warns(affixvec.InputWarning) as told:
+        affixvec.fit(keyed, counts={"walk": 2, "walked": 1}).save(tmp_path)
+    assert any("no rule survives" in str(warning.message) for warning in told)
+    model = affixvec.load(tmp_path)
+    assert {model.analogy(*words[:3], method) for method in METHODS if method != "spelling"} == {
+        words[3]
+    }
+    assert np.isfinite(model.vectors(["walks", ""])).all() and model.vectors(["walks"]).any()
+    assert model.rules.empty and all(model.analogies([], method) == [] for method in METHODS)
+
+
+def test_misuse_is_named(model, language):
+    with pytest.raises(affixvec.InputError, match=r"did you mean rules\.min_pairs"):
+        affixvec.fit(language.vectors, min_pair=3)
+    with pytest.raises(affixvec.InputError, match="wordfreq has no language"):
+        affixvec.fit(language.vectors, "klingon")
+    with pytest.raises(affixvec.InputError, match="cosmul"):
+        model.analogy("a", "b", "c", "3cosmul")
+    with pytest.raises(TypeError, match="list of words"):
+        model.vectors("word")
+
+
+def test_the_commands(language, blind, hidden, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    language.write(tmp_path)
+    write_vectors(blind.embedding, "vectors.bin")
+    Path("words.txt").write_text("\n".join(hidden), "utf-8")
+    (a, b), (c, d) = language.pairs["plural"][:2]
+    for command, expected in {
+        "fit vectors.bin --counts counts.tsv -o m": "Wrote m",
+        f"analogy m {a} {b} {c}": d,
+        f"explain m {hidden[0]}": str(blind.explain(hidden[0])),
+        "rules m": "<null,wu>",
+        "expand m --words words.txt -o out.bin": f"{len(hidden)} new",
+        "init": "config.yaml",
+        "init paper": "paper.yaml",
+    }.items():
+        assert main(command.split()) == 0
+        assert expected in capsys.readouterr().out
+    keyed = KeyedVectors.load_word2vec_format("out.bin", binary=True)
+    assert keyed.index_to_key == blind.embedding.words + hidden
+    np.testing.assert_array_equal(keyed.vectors, blind.vectors(keyed.index_to_key))
+    for command in (
+        "init",
+        "expand m --words words.txt -o vectors.bin",
+        "fit no.bin -o n",
+        "rules n",
+    ):
+        assert main(command.split()) == 1
+        assert re.fullmatch(r"Error: [^\n]*\n", capsys.readouterr().err)

@@ -1,0 +1,109 @@
+"""Real Snakemake runs: exactly the stale steps rerun, and the result equals a clean run's."""
+
+import io
+import os
+import shutil
+
+import pandas as pd
+import pytest
+from planted import Language
+from project import Project
+
+import affixvec
+from affixvec.formats.vectors import write_vectors
+from affixvec.rules import pairs_of
+
+LAST = {"answers", "scores"}
+FROM_OPERATORS = {"operators", "predictions", *LAST}
+THRESHOLDS = [
+    ("analogy", "min_cosine", 0.97, LAST),
+    ("rules", "min_pairs", 135, {"rules", *FROM_OPERATORS}),
+    ("rules", "min_similarity", 0.84, {"rules", *FROM_OPERATORS}),
+    ("rules", "min_frequency", 50_000, {"candidates", "rules", *FROM_OPERATORS}),
+    ("rules", "branching_factor", 16, {"affixes", "candidates", "rules", *FROM_OPERATORS}),
+]
+
+
+def answers_of(project):
+    return pd.read_parquet(project.folder / "results/msr_answers.parquet")
+
+
+def assert_library_agrees(project, vectors, language):
+    """The library keeps no cache, so its answers are those of a clean run."""
+    thresholds = project.settings["rules"] | project.settings.get("analogy", {})
+    questions, answers = language.questions(), answers_of(project)
+    for protocol, hidden in (("paper", ()), ("held_out", pairs_of(questions))):
+        model = affixvec.fit(vectors, counts=language.counts, exclude_pairs=hidden, **thresholds)
+        for method, run in answers[answers["protocol"] == protocol].groupby("method"):
+            assert run["answer"].fillna("").tolist() == [
+                a or "" for a in model.analogies(questions, method)
+            ]
+        folder = "all" if protocol == "paper" else "without_msr"
+        rules = pd.read_parquet(
+            project.folder / f"results/cache/embeddings/toy/{folder}/rules.parquet"
+        )
+        assert rules.to_numpy().tolist() == model.paper_rules.to_numpy().tolist()
+
+
+@pytest.mark.filterwarnings("ignore::affixvec.InputWarning")
+def test_each_threshold_reruns_its_steps(tmp_path, language):
+    project = Project(tmp_path / "changed", language, rules={"min_pairs": 20}, analogy={})
+    project.run()
+    assert "matrix+cosmul" in project.output.split("results/msr_scores.csv\n")[-1]
+    scores = pd.read_csv(io.StringIO(project.read("msr_scores.csv")))
+    assert " ".join(scores) == (
+        "embedding method protocol questions covered correct accuracy accuracy_covered "
+        "adjectives nouns verbs"
+    )
+    assert len(scores) == 10
+    assert project.run() == set()
+    for section, name, value, steps in THRESHOLDS:
+        before = answers_of(project)
+        project.settings[section][name] = value
+        assert project.run() == steps
+        assert not answers_of(project).equals(before), f"{name} changed nothing"
+        assert_library_agrees(project, language.vectors, language)
+    clean = Project(tmp_path / "clean", language, **project.settings)
+    clean.run("--cores", "1")
+    assert clean.read("msr_answers.csv") == project.read("msr_answers.csv")
+
+
+def test_edited_code_and_replaced_files_rerun_their_steps(tmp_path, language):
+    project = Project(tmp_path / "changed", language, methods=["cosadd", "matrix+cosadd"])
+    library = project.own_library()
+    project.run()
+
+    module = library / "operators.py"
+    module.write_text(
+        module.read_text().replace("operators[rule] = matrix", "operators[rule] = matrix.T")
+    )
+    before = project.read("msr_answers.csv")
+    assert project.run() == FROM_OPERATORS
+    assert project.read("msr_answers.csv") != before
+
+    # Of the same size and no newer, and with Snakemake's own records gone.
+    file, other = project.folder / "vectors.bin", Language().vectors
+    old = file.stat()
+    other.table[:] = other.table[::-1].copy()
+    write_vectors(other, file)
+    os.utime(file, ns=(old.st_atime_ns, old.st_mtime_ns))
+    shutil.rmtree(project.folder / ".snakemake")
+    assert project.run("--dry-run") == set() and "import_vectors" in project.output
+    assert project.run() == {"import_vectors", "baselines", "rules", *FROM_OPERATORS}
+
+    clean = Project(tmp_path / "clean", language, **project.settings)
+    clean.env = project.env
+    write_vectors(other, clean.folder / "vectors.bin")
+    clean.run()
+    assert clean.read("msr_answers.csv") == project.read("msr_answers.csv")
+
+
+def test_faults_in_settings_and_files_get_one_plain_message(tmp_path, language):
+    project = Project(tmp_path, language)
+    assert project.run("--config", "rules={min_pair: 3}", fails=True) == set()
+    assert project.output.splitlines()[-1].startswith("Error: unknown setting rules.min_pair")
+    file = tmp_path / "vectors.bin"
+    file.write_bytes(file.read_bytes()[:-9])
+    project.run("results/cache/embeddings/toy/vectors", fails=True)
+    assert "Error: vectors.bin: truncated in record 1600" in project.output.splitlines()[-6:]
+    assert "Traceback" not in project.output
