@@ -1,4 +1,4 @@
-"""The rows of the benchmark. Each sets its inputs up and returns the work to time: ours or the peer's.
+"""The rows of the benchmark. Each sets its inputs up, and returns our work or the peer's.
 
 A peer that would take minutes is timed on a sample; the work then returns the factor to scale by.
 """

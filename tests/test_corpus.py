@@ -58,7 +58,7 @@ def test_an_endless_line_is_cut_between_words_and_wrapped_for_gensim(tmp_path, m
 
 
 LAYOUTS = {
-    "wikiextractor": '<doc id="1" url="u" title="T">\nCats purr.\n</doc>\n<doc id="2">\r\ncats\n</doc>',
+    "wikiextractor": '<doc id="1" title="T">\nCats purr.\n</doc>\n<doc id="2">\r\ncats\n</doc>',
     "westbury": "Cats purr.\n---END.OF.DOCUMENT---\n\ncats\n---END.OF.DOCUMENT---\n",
     "gensim": json.dumps(
         {"title": "T", "section_titles": ["S"], "section_texts": ["'''Cats'''\npurr", "cats"]}

@@ -7,7 +7,7 @@ import time
 
 from project import Project
 
-# In the project's copy of the library: stop for good once a step has written, but not yet published, its output.
+# In the project's copy of the library: hang once a step's output is written but not yet in place.
 PAUSE = """
         yield draft
         if (pause := Path("pause")).exists() and path.name == pause.read_text():

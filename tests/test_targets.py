@@ -39,9 +39,12 @@ def test_corpus_training_and_count_models(tmp_path, language):
     shards = {
         file: file.stat().st_mtime_ns for file in tmp_path.glob("results/cache/corpus/counts/*")
     }
-    project.settings["rules"] = dict(
-        branching_factor=3, min_frequency=5, min_similarity=0, min_pairs=5
-    )
+    project.settings["rules"] = {
+        "branching_factor": 3,
+        "min_frequency": 5,
+        "min_similarity": 0,
+        "min_pairs": 5,
+    }
     project.settings["analogy"] = {"min_cosine": 0.1}
     assert project.run("results/count_vs_predict.csv") == {"answers", "comparison"}
     (tmp_path / "texts/b.txt").write_text("one more file")

@@ -33,6 +33,9 @@ class Step(NamedTuple):
     support: float  # log of the rule's number of pairs
 
 
+Undoing = dict[str, list[tuple[Edit, Step]]]
+
+
 class Analysis(NamedTuple):
     kind: int
     base: str
@@ -61,9 +64,10 @@ class Analyser:
         return self.vectors.find(self.families.lexicon.vectors.words)
 
     @cached_property
-    def _undo(self) -> tuple[dict[str, list[tuple[Edit, Step]]], ...]:
+    def _undo(self) -> tuple[Undoing, Undoing]:
         """The edits that lead back to a base: by the ending they need, and by the beginning."""
-        by_end, by_start = defaultdict(list), defaultdict(list)
+        by_end: Undoing = defaultdict(list)
+        by_start: Undoing = defaultdict(list)
         homes = self.families.of_edit
         for pairs, edit in sorted(((sum(h.values()), e) for e, h in homes.items()), reverse=True):
             tried = (

@@ -60,7 +60,7 @@ def _scorer(relate: Relate, combine: Combine, abc: np.ndarray) -> Scorer:
 
 
 def question_entries(vectors: Vectors, questions: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
-    """The entries of a, b and c (-1 if unknown), and all the entries that spell them in any case."""
+    """The entries of a, b and c (-1 if unknown), and all entries that spell them in any case."""
     codes, words = pd.factorize(
         np.column_stack([questions[name].to_numpy() for name in "abc"]).ravel()
     )

@@ -44,7 +44,7 @@ def weigh_families(
     offsets, sources, targets = families.profiles
     large = np.count_nonzero(families.sizes >= min(_LARGE, families.sizes.max(initial=0)))
     for span in spans(len(edits), 4096):
-        known = a[span].any(axis=1) & b[span].any(axis=1)
+        known = np.logical_and(a[span].any(axis=1), b[span].any(axis=1)).reshape(-1)
         offset = unit((b[span] - a[span]) * known[:, None])
         # The same word twice (series, series) may be any large family's pair.
         needed = np.array([_CLAIM_ALIKE if edit else _CLAIM for edit in edits[span]])[:, None]
@@ -102,7 +102,7 @@ def find_families(lexicon: Lexicon, pairs: pd.DataFrame) -> Families:
 
 
 def _outdone(pairs: pd.DataFrame, lexicon: Lexicon) -> np.ndarray:
-    """Pairs in which one word has a better partner: wife, wifes beside wives; say, did beside do."""
+    """Pairs where a word has a better partner: wife, wifes beside wives; say, did beside do."""
     table = pairs.assign(
         trust=pairs["regular"] + pairs["cosine"],
         level_a=lexicon.levels[pairs["a"]],

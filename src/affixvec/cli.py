@@ -15,7 +15,10 @@ def run(arguments: list[str]) -> None:
     from affixvec.settings import PIPELINE
 
     command = [sys.executable, "-m", "snakemake", "--snakefile", str(PIPELINE / "Snakefile")]
-    if not any(argument.startswith(("--cores", "-c", "--jobs", "-j")) for argument in arguments):
+    if not any(
+        argument.startswith(("--cores", "-c", "--jobs", "-j", "--profile"))
+        for argument in arguments
+    ):
         command += ["--cores", "all"]
     os.execv(sys.executable, [*command, *arguments])
 
@@ -30,12 +33,8 @@ def init(args: argparse.Namespace) -> None:
     if (target := Path(source.name)).exists():
         raise InputError("exists already, and is left as it is", target)
     target.write_bytes(source.read_bytes())
-    use = (
-        f"pass it to `affixvec run` with --configfile {target}"
-        if args.overlay
-        else "`affixvec run` reads it"
-    )
-    print(f"Wrote {target}. Edit it; {use}.")
+    use = f"add --configfile {target} to" if args.overlay else "it is read by"
+    print(f"Wrote {target}. Edit it; {use} `affixvec run`.")
 
 
 def fit(args: argparse.Namespace) -> None:

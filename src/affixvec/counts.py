@@ -1,6 +1,6 @@
 """Word counts, and the frequencies per billion tokens that thresholds are stated in."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from affixvec.errors import InputError
-from affixvec.words import WordIndex, fold
+from affixvec.words import WordIndex, Words, fold
 
 
 class Counts(Mapping[str, float]):
@@ -72,7 +72,7 @@ class Counts(Mapping[str, float]):
     def index(self) -> WordIndex:
         return WordIndex(self.words)
 
-    def frequency(self, words: Sequence[str]) -> np.ndarray:
+    def frequency(self, words: Words) -> np.ndarray:
         """Per billion tokens, of each word's best match; 0 where there is none."""
         positions = self.index.find(words)
         return np.where(positions < 0, 0, self.per_billion[positions])

@@ -8,6 +8,8 @@ from affixvec.analysis import FIRST, LAST, PART, SIMILAR, START, Analysis
 from affixvec.unknown import Estimate
 from affixvec.words import tidy
 
+How = tuple[str, str | None, tuple[str, ...], tuple[str, ...]]  # source, base, rules, parts
+
 
 @dataclass(frozen=True)
 class Explanation:
@@ -40,7 +42,7 @@ def explain(words: list[str], matches: list[str | None], estimate: Estimate) -> 
         own = slice(starts[i], starts[i + 1])
         confidence = 1.0 if match else float(estimate.confidence[i])
         if match and tidy(match) != tidy(word):
-            how = ("case", match, (), ())
+            how: How = ("case", match, (), ())
         elif analyses := readings.analyses[own]:
             how = _tell(_clearest(analyses, estimate.shares[own], word), analyses, word)
         else:
@@ -56,9 +58,7 @@ def _clearest(analyses: list[Analysis], shares: np.ndarray, word: str) -> Analys
     return next(building, weighty[0])
 
 
-def _tell(
-    best: Analysis, analyses: list[Analysis], word: str
-) -> tuple[str, str, tuple[str, ...], tuple[str, ...]]:
+def _tell(best: Analysis, analyses: list[Analysis], word: str) -> How:
     if best.kind in (FIRST, LAST):
         cut = len(best.base) if best.kind == FIRST else len(word) - len(best.base)
         return "compound", best.base, (), (word[:cut], word[cut:])

@@ -1,4 +1,4 @@
-"""Count vectors: weight co-occurrences, and keep them sparse or reduce them (Baroni et al. 2014)."""
+"""Count vectors: weighted co-occurrences, kept sparse or reduced (Baroni et al. 2014)."""
 
 import warnings
 

@@ -120,7 +120,7 @@ def measure(
                 }
             )
     rows[-1]["confidence"] = np.mean([told.confidence for told in model.explain_all(words)])
-    unhidden = {
+    unhidden: dict[str, tuple[Vectors, Guess]] = {
         "true vectors": (vectors, partial(_mean, whole)),
         "affixvec": (vectors, whole.vectors),
     }

@@ -22,7 +22,7 @@ from affixvec.rules import WordPairs, is_excluded, similar_pairs
 from affixvec.search import nearest
 from affixvec.tries import find_affixes, is_word
 from affixvec.vectors import Vectors
-from affixvec.words import fold
+from affixvec.words import Words, fold
 
 SIZE = 60_000
 # Far looser than the paper's thresholds: small rules are pooled into families afterwards.
@@ -63,11 +63,11 @@ class Lexicon:
         if len(chosen) < SIZE:  # the counts may be of another domain than the vectors
             if 5 * len(chosen) < min(len(counted), len(vectors.norms), SIZE):
                 warn(
-                    f"few words match: only {len(chosen):,} counted words have a vector. Check that "
-                    f"the counts or `language` ({examples(counts.words)}) suit the vectors "
+                    f"few words match: only {len(chosen):,} counted words have a vector. Check "
+                    f"that the counts or `language` ({examples(counts.words)}) suit the vectors "
                     f"({examples(vectors.words)})"
                 )
-            for position in np.flatnonzero(is_word(pa.array(vectors.words))):
+            for position in np.flatnonzero(is_word(pa.array(vectors.words))).tolist():
                 if vectors.words[position] == fold(vectors.words[position]):
                     chosen.setdefault(vectors.entries[position], position)
         return cls(vectors.subset(np.array(list(chosen.values())[:SIZE], int)), counts)
@@ -97,7 +97,7 @@ class Lexicon:
         """The log frequency of a word that was never seen: a little under any that was."""
         return float(np.log10(self.counts.per_billion[-1] / 3))
 
-    def log_frequency(self, words: list[str]) -> np.ndarray:
+    def log_frequency(self, words: Words) -> np.ndarray:
         """log10 per billion tokens."""
         return np.log10(np.maximum(self.counts.frequency(words), 10**self.floor))
 

@@ -1,6 +1,5 @@
 """Ridge regression from a word's character 3- to 6-grams to its vector."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -10,13 +9,14 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from affixvec.parallel import in_parallel, spans
+from affixvec.words import Words
 
 _LENGTHS = range(3, 7)
 _STRENGTH = 1.0
 _STEPS = 10
 
 
-def _hashes(words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+def _hashes(words: Words) -> tuple[np.ndarray, np.ndarray]:
     """Every n-gram of every <word>, as the word's position and a 64-bit hash."""
     text = "".join([f"<{word}>" for word in words]).encode("utf-32-le", "replace")
     letters = np.frombuffer(text, np.uint32).astype(np.uint64)
@@ -27,8 +27,8 @@ def _hashes(words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
         end = len(letters) - n + 1
         hashes[:end, n] = hashes[:end, n - 1] * np.uint64(0x9E3779B97F4A7C15) + letters[n - 1 :]
     left = sizes.cumsum()[word] - np.arange(len(word))
-    start, n = np.nonzero(left[:, None] >= np.array(_LENGTHS))
-    return word[start], hashes[start, n + _LENGTHS.start]
+    start, length = np.nonzero(left[:, None] >= np.array(_LENGTHS))
+    return word[start], hashes[start, length + _LENGTHS.start]
 
 
 @dataclass
@@ -38,7 +38,7 @@ class NgramModel:
     weights: np.ndarray  # a row per n-gram
 
     @classmethod
-    def fit(cls, words: Sequence[str], targets: np.ndarray) -> Self:
+    def fit(cls, words: Words, targets: np.ndarray) -> Self:
         """`targets` has a centred row per word."""
         grams, counts = np.unique(_hashes(words)[1], return_counts=True)
         rarity = np.log1p(len(words) / counts[counts > 1]).astype(np.float32)
@@ -57,7 +57,7 @@ class NgramModel:
     def _index(self) -> pd.Index:
         return pd.Index(self.grams)
 
-    def _features(self, words: Sequence[str]) -> tuple[csr_array, np.ndarray]:
+    def _features(self, words: Words) -> tuple[csr_array, np.ndarray]:
         word, hashes = _hashes(words)
         gram = self._index.get_indexer(hashes)
         total = np.bincount(word, minlength=len(words))
@@ -71,7 +71,7 @@ class NgramModel:
         )
         return csr_array(parts, (len(words), len(self.grams))), known / np.maximum(total, 1)
 
-    def __call__(self, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+    def __call__(self, words: Words) -> tuple[np.ndarray, np.ndarray]:
         """The centred estimates, and the share of each word's n-grams that are known."""
         x, share = self._features(words)
         return x @ self.weights, share

@@ -23,8 +23,8 @@ def fit_operators(pairs: pd.DataFrame, vectors: Vectors) -> np.ndarray:
     shape = (len(rules), vectors.dimensions, vectors.dimensions)
     if (size := 4 * np.prod(shape)) > limits.OPERATOR_BYTES:
         raise InputError(
-            f"{len(rules):,} rules would need {size / 2**30:,.1f} GB of matrices, over the limit of "
-            f"{limits.OPERATOR_BYTES >> 30} GB: raise rules.min_pairs or rules.min_frequency"
+            f"{len(rules):,} rules would need {size / 2**30:,.1f} GB of matrices, over the limit "
+            f"of {limits.OPERATOR_BYTES >> 30} GB: raise rules.min_pairs or rules.min_frequency"
         )
     a, b = pairs["entry_a"].to_numpy(), pairs["entry_b"].to_numpy()
     solved = in_parallel(lambda rows: solve(vectors.unit(a[rows]), vectors.unit(b[rows])), rules)

@@ -1,4 +1,4 @@
-"""What made a result: each finished step leaves a record, and the records link up by their files."""
+"""What made a result: each finished step leaves a record, and records link up by their files."""
 
 import hashlib
 import json

@@ -1,4 +1,4 @@
-"""Turn a batch of words' analyses into vectors, with the features that tell how far to trust each."""
+"""Turn a batch of words' analyses into vectors, with features that tell how far to trust each."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,6 +11,7 @@ from scipy.sparse import csr_array
 from affixvec.analysis import KINDS, Analyser, Analysis
 from affixvec.ngrams import NgramModel
 from affixvec.search import unit
+from affixvec.words import Words
 
 
 class Readings(NamedTuple):
@@ -45,7 +46,7 @@ class Reader:
         levels[self.analyser.lexicon_entries] = lexicon.levels
         return levels
 
-    def __call__(self, words: Sequence[str], avoid: Sequence[int]) -> Readings:
+    def __call__(self, words: Words, avoid: Sequence[int]) -> Readings:
         """`words` are in lower case. No analysis rests on a word's entry in `avoid`."""
         found = list(map(self.analyser, words, avoid))
         analyses = [analysis for own in found for analysis in own]

@@ -31,7 +31,8 @@ def plan_shards(files: list[Path], shard_bytes: float) -> dict[str, list[Piece]]
     Large files are cut. Small ones are grouped by the bits of their names' hashes, halving each
     group until it fits, so a new file disturbs only the group that it falls into.
     """
-    shards, small = {}, []
+    shards: dict[str, list[Piece]] = {}
+    small = []
     for file in files:
         name = hashlib.sha256(bytes(file)).hexdigest()[:16]
         packed, size = is_packed(file), file.stat().st_size

@@ -15,7 +15,7 @@ import pyarrow.parquet as pq
 
 from affixvec.errors import InputError, PathLike, examples, warn
 from affixvec.parallel import spans
-from affixvec.words import WordIndex, fold
+from affixvec.words import WordIndex, Words, fold
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
@@ -66,12 +66,12 @@ class Vectors:
     def index(self) -> WordIndex:
         return WordIndex(self.words, self._keys)
 
-    def find(self, words: Sequence[str]) -> np.ndarray:
+    def find(self, words: Words) -> np.ndarray:
         """The entry of each word, or -1."""
         positions = self.index.find(words)
         return np.where(positions < 0, -1, self.entries[positions])
 
-    def variants(self, words: Sequence[str]) -> list[list[int]]:
+    def variants(self, words: Words) -> list[list[int]]:
         """For each word, the entries of all its spellings, in any case."""
         found = zip(self.index.find(words), self.index.variants(words), strict=True)
         return [self.entries[others or ([i] if i >= 0 else [])].tolist() for i, others in found]

@@ -85,7 +85,7 @@ def learn_weights(families: Families) -> dict[str, np.ndarray]:
 
 
 def _hide(lexicon: Lexicon, pairs: pd.DataFrame, random: np.random.Generator) -> pd.DataFrame:
-    """Up to a fifth of each large family, with frequent pairs likelier, as they are in questions."""
+    """Up to a fifth of each large family, with frequent pairs likelier, as in real questions."""
     large = pairs[pairs["family"] < _FAMILIES]
     for word, partner in ("ab", "ba"):  # a question has one answer: the most frequent
         large = large.sort_values(partner, kind="stable").drop_duplicates(["family", word])

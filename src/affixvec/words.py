@@ -10,6 +10,8 @@ from zlib import crc32
 
 import numpy as np
 
+Words = Sequence[str] | np.ndarray
+
 
 def tidy(word: str) -> str:
     """NFC, with straight apostrophes."""
@@ -27,7 +29,7 @@ def _loose(word: str) -> str:
     return tidy(word).casefold()
 
 
-def _hashes(words: Sequence[str]) -> np.ndarray:
+def _hashes(words: Words) -> np.ndarray:
     return np.array([crc32(_loose(word).encode(errors="replace")) for word in words], np.uint64)
 
 
@@ -47,7 +49,7 @@ class WordIndex:
             keys = np.sort(_hashes(words) << np.uint64(32) | np.arange(len(words), dtype=np.uint64))
         self.keys = keys
 
-    def _alike(self, words: Sequence[str]) -> list[list[int]]:
+    def _alike(self, words: Words) -> list[list[int]]:
         lowest = _hashes(words) << np.uint64(32)
         start = self.keys.searchsorted(lowest)
         size = self.keys.searchsorted(lowest | np.uint64(0xFFFFFFFF), "right") - start
@@ -55,21 +57,21 @@ class WordIndex:
         ends = size.cumsum().tolist()
         return [positions[begin:end] for begin, end in zip([0, *ends], ends, strict=False)]
 
-    def loosely(self, words: Sequence[str]) -> list[list[int]]:
+    def loosely(self, words: Words) -> list[list[int]]:
         """For each word, the positions of all that could match it."""
         return [
             [i for i in alike if self.words[i] == word or _loose(self.words[i]) == _loose(word)]
             for word, alike in zip(words, self._alike(words), strict=True)
         ]
 
-    def variants(self, words: Sequence[str]) -> list[list[int]]:
+    def variants(self, words: Words) -> list[list[int]]:
         """For each word, the positions of all its spellings, in any case."""
         return [
             [i for i in alike if fold(self.words[i]) == folded]
             for folded, alike in zip(map(fold, words), self._alike(words), strict=True)
         ]
 
-    def find(self, words: Sequence[str]) -> np.ndarray:
+    def find(self, words: Words) -> np.ndarray:
         """For each word, the position of its best match, or -1."""
         pairs = zip(words, self._alike(words), strict=True)
         return np.array([self._best(word, alike) if alike else -1 for word, alike in pairs], int)

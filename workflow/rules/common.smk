@@ -27,7 +27,7 @@ THREADS = settings["threads"]
 DENSE = [name for name in plan.embeddings if plan.is_dense(name)]
 PROTOCOLS = ("paper", "held_out")
 # Steps in a conda environment use the same library as this process.
-os.environ["AFFIXVEC_LIBRARY"] = str(Path(affixvec.__file__).parents[1])
+os.environ.update(AFFIXVEC_LIBRARY=str(Path(affixvec.__file__).parents[1]))
 
 
 def one_of(names):

@@ -11,7 +11,7 @@ def main(job: Job) -> None:
     baselines = dict(
         zip(job.settings["embeddings"], map(pd.read_parquet, job.input.baselines), strict=True)
     )
-    rows = []
+    rows: list[dict[str, object]] = []
     for point, path in zip(job.settings["points"], job.input.predictions, strict=True):
         rows += score_point(
             point, pd.read_parquet(path), baselines[point["embedding"]], job.settings["min_cosine"]

@@ -14,7 +14,7 @@ def main(job: Job) -> None:
     vectors, candidates = Vectors.load(job.input.vectors), pq.read_table(job.input.candidates)
     hidden = pairs_of(pd.read_parquet(job.input.held_out)) if job.input.held_out else ()
     rules, pairs = find_rules(candidates, vectors, exclude_pairs=hidden, **job.settings)
-    questions = pd.read_parquet(job.input.questions)
+    questions = pd.read_parquet(job.input.questions, columns=["a", "b", "c"])
     predict(questions, vectors, rules, fit_operators(pairs, vectors)).to_parquet(
         job.output.predictions
     )

@@ -99,7 +99,7 @@ def _without_markers(chunk: bytes) -> bytes:
 
 def _documents(chunk: bytes, path: Path) -> bytes:
     """The text of gensim's Wikipedia dump (`section_texts`), or of any lines with a `text`."""
-    texts = []
+    texts: list[str] = []
     for line in filter(bytes.strip, chunk.split(b"\n")):
         try:
             document = json.loads(line)

@@ -42,7 +42,7 @@ def read_ratings(
 def read_categories(
     path: PathLike, *, encoding: str = "utf-8", member: str | None = None
 ) -> pd.DataFrame:
-    """Columns word and category: named in a header, or else the column with fewer values is the category."""
+    """Columns word and category. Without a header, the one with fewer values is the category."""
     rows = tables.read_rows(path, lambda fields: len(fields) in (2, 3), encoding, member)
     names = [name.lower() for name in rows[0].fields]
     if {"word", "category"} <= set(names):
@@ -79,7 +79,7 @@ def read_choices(
 
 
 def _numbered_choices(path: Path, encoding: str) -> pd.DataFrame:
-    """Lines "1. word", then "a. choice"; each line of the answers has a number and ends in a letter."""
+    """Lines "1. word", then "a. choice". An answer's line has its number, and ends in a letter."""
     lines = (line.split() for _, line in tables.read_lines(path.with_suffix(".ans"), encoding))
     right = {fields[0].rstrip("."): fields[-1] for fields in lines}
     questions: list[tuple[int, str, str | None, dict[str, str]]] = []
