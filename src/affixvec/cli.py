@@ -52,9 +52,7 @@ def fit(args: argparse.Namespace) -> None:
     print(f"Fitting {len(vectors):,} words", file=sys.stderr)
     model = affixvec.fit(vectors, args.language, counts=counts)
     model.save(args.output)
-    print(
-        f"Wrote {args.output}: {len(model.paper_rules):,} matrices, {len(model.ranker.families):,} families"
-    )
+    print(f"Wrote {args.output}: {model}")
 
 
 def analogy(args: argparse.Namespace) -> None:

@@ -12,7 +12,7 @@ Record = dict[str, Any]
 
 
 def write_record(stamp: Path, inputs: Iterable[str], outputs: Iterable[str]) -> None:
-    record = {"step": stamp.parent.name, "inputs": list(inputs), "outputs": list(outputs)}
+    record = {"inputs": list(inputs), "outputs": list(outputs)}
     with replacing(stamp.with_suffix(".done")) as draft:
         draft.write_text(json.dumps(record | json.loads(stamp.read_text())))
 

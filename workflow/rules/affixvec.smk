@@ -1,4 +1,4 @@
-"""The method `affixvec`, and the saved model."""
+# The method `affixvec`, and the saved model.
 
 
 rule lexicon:

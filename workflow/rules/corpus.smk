@@ -1,4 +1,4 @@
-"""From raw text to tokens and counts, a job per shard."""
+# From raw text to tokens and counts, a job per shard.
 
 
 rule excerpt:

@@ -1,4 +1,4 @@
-"""Count vectors, and the comparison with predictive ones."""
+# Count vectors, and the comparison with predictive ones.
 
 
 TASKS = [f"{kind}.{name}" for kind in ("similarity", "categories", "synonyms", "preferences") for name in plan.sets(kind)]

@@ -1,4 +1,4 @@
-"""Every embedding, read or trained, in one layout that later steps map into memory."""
+# Every embedding, read or trained, in one layout that later steps map into memory.
 
 
 VECTORS = f"{CACHE}/embeddings/{{embedding}}/vectors"

@@ -1,4 +1,4 @@
-"""Baselines, answers and scores."""
+# Baselines, answers and scores.
 
 
 rule baselines:

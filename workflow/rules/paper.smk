@@ -1,4 +1,4 @@
-"""The paper's method, a rule per step."""
+# The paper's method, a rule per step.
 
 
 LEARNED = f"{CACHE}/embeddings/{{embedding}}/{{pairs}}"

@@ -1,4 +1,4 @@
-"""Downloads, and the questions and counts in one layout whatever their source."""
+# Downloads, and the questions and counts in one layout whatever their source.
 
 
 rule download:

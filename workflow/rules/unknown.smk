@@ -1,4 +1,4 @@
-"""Vectors for unknown words, and their measures."""
+# Vectors for unknown words, and their measures.
 
 
 UNKNOWN = settings["unknown_words"]

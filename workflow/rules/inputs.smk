@@ -1,0 +1,125 @@
+# The settings and inputs of single rules, where they take more than a line.
+
+COUNTS_FROM = next((name for name in ("counts", "corpus") if name in plan.sources), "wordfreq")
+PUBLISHED = PIPELINE / "workflow/resources"
+
+
+def counts_stamp():
+    if COUNTS_FROM == "wordfreq":
+        return stamp("counts", {"language": settings["language"], "wordfreq": version("wordfreq")})
+    return stamp("counts", sources=["counts"] if COUNTS_FROM == "counts" else [])
+
+
+def excerpt_stamp(wildcards):
+    source = {key: value for key, value in plan.source("corpus").items() if key != "shard_mb"}
+    return stamp("excerpt", source, files=plan.files("corpus"))(wildcards)
+
+
+def shard_stamp(step):
+    corpus, raw = settings["corpus"], not plan.needs_excerpt
+    text = {"lowercase": corpus["lowercase"], "encoding": raw and corpus.get("encoding") or "utf-8"}
+    return stamp(
+        step,
+        lambda w: text | {"pieces": SHARDS[w.shard]},
+        files=lambda w: [Path(piece.path) for piece in SHARDS[w.shard] if raw],
+    )
+
+
+def trained_as(*kinds):
+    """A pattern for the embeddings of these kinds. None stands for those that are read."""
+    return one_of(
+        n for n in settings["embeddings"] if (plan.training(n) or {}).get("train") in kinds
+    )
+
+
+def answer_settings(wildcards):
+    """Which methods run, and for each that learns, on which embeddings and under which protocols."""
+    methods, protocols = settings["methods"], PROTOCOLS
+    if wildcards.questions == PAPER_EXAMPLES:
+        methods, protocols = ["matrix+cosmul"], ["paper"]
+    learned = list(product(DENSE, protocols))
+    return settings["analogy"] | {
+        "use": settings["use"],
+        "embeddings": plan.embeddings,
+        "methods": methods,
+        "predictions": learned if any(m.startswith("matrix+") for m in methods) else [],
+        "ranked": learned if "affixvec" in methods else [],
+    }
+
+
+def answer_inputs(wildcards):
+    own, questions = answer_settings(wildcards), wildcards.questions
+    folder = f"{CACHE}/embeddings"
+    return {
+        "baselines": [f"{folder}/{e}/baselines/{questions}.parquet" for e in plan.embeddings]
+    } | {
+        step: [
+            f"{folder}/{e}/{pairs_for(p, questions)}/{step}/{questions}.parquet"
+            for e, p in own[step]
+        ]
+        for step in ("predictions", "ranked")
+    }
+
+
+def sweep_points():
+    grid = {"embedding": DENSE, "protocol": PROTOCOLS} | {
+        n: settings["sweep"][n] for n in settings["rules"]
+    }
+    return [dict(zip(grid, values)) for values in product(*grid.values())]
+
+
+def sweep_inputs(wildcards):
+    questions, folder, predictions = settings["sweep"]["questions"], f"{CACHE}/embeddings", []
+    for point in sweep_points():
+        changed = at(point, *settings["rules"])
+        learned = f"{folder}/{point['embedding']}/{pairs_for(point['protocol'], questions)}"
+        predictions.append(
+            f"{learned}/{'sweep' if changed else 'predictions'}/{questions}{changed}.parquet"
+        )
+    return {
+        "predictions": predictions,
+        "baselines": [f"{folder}/{embedding}/baselines/{questions}.parquet" for embedding in DENSE],
+    }
+
+
+def ablation_inputs(wildcards):
+    folders, questions = [f"{CACHE}/embeddings/{name}" for name in DENSE], wildcards.questions
+    return {
+        "vectors": [f"{folder}/vectors" for folder in folders],
+        "lexicons": [f"{folder}/lexicon" for folder in folders],
+        "rankers": [f"{f}/{pairs_for(p, questions)}/families" for f in folders for p in PROTOCOLS],
+    }
+
+
+def context_files(wildcards):
+    name = "window{window}-min{min_count}-positions{positions:d}".format(
+        **plan.training(wildcards.embedding)
+    )
+    return expand(rules.count_contexts.output.contexts, contexts=name, shard=SHARDS)
+
+
+def context_settings(wildcards):
+    return dict(
+        zip(("window", "min_count", "positions"), map(int, re.findall(r"\d+", wildcards.contexts)))
+    )
+
+
+def is_at_hand(name):
+    """Whether a result exists, or is asked for in this run."""
+    return Path(RESULTS, name).exists() or f"{RESULTS}/{name}" in workflow.dag_settings.targets
+
+
+def report_settings(wildcards):
+    sets = [name for name in plan.sets("analogies") if is_at_hand(f"{name}_scores.csv")]
+    versions = {name: version(name) for name in ("affixvec", "snakemake")}
+    return {"sets": sets or ["msr"], "embeddings": DENSE, "all": settings, "versions": versions}
+
+
+def report_inputs(wildcards):
+    return {
+        "answers": [
+            f"{RESULTS}/{name}_answers.parquet" for name in report_settings(wildcards)["sets"]
+        ],
+        "rules": [f"{RESULTS}/rules/{embedding}.parquet" for embedding in DENSE],
+        "sweep": [f"{RESULTS}/sweep.svg"] if is_at_hand("sweep.csv") else [],
+    }
