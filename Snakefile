@@ -1,4 +1,4 @@
-"""affixvec: counts → tries → candidate pairs → rules → operators → answers → scores."""
+# affixvec: counts → tries → candidate pairs → rules → operators → answers → scores.
 
 from pathlib import Path
 

@@ -24,7 +24,6 @@ _SHORTEST = 3  # letters in a base word
 _LONGEST = 60  # letters in a word that is taken apart
 _MIN_PAIRS = 8  # of a rule
 _PER_AFFIX = 12  # rules tried for each ending or beginning
-_DEPTH = 3  # operators in a chain
 
 
 class Step(NamedTuple):
@@ -33,7 +32,7 @@ class Step(NamedTuple):
     support: float  # log of the rule's number of pairs
 
 
-Undoing = dict[str, list[tuple[Edit, Step]]]
+Undoing = dict[str, list[tuple[Edit, int, Step]]]
 
 
 class Analysis(NamedTuple):
@@ -77,7 +76,9 @@ class Analyser:
             )
             if pairs >= _MIN_PAIRS and len(tried) < _PER_AFFIX:
                 family = max(homes[edit], key=homes[edit].__getitem__)
-                tried.append((edit.inverse(), Step(edit, family, math.log(pairs))))
+                tried.append(
+                    (edit.inverse(), len("".join(edit[::2])), Step(edit, family, math.log(pairs)))
+                )
         return dict(by_end), dict(by_start)
 
     @cached_property
@@ -118,38 +119,48 @@ class Analyser:
 
     def _by_rules(self, word: str, avoid: int) -> list[Analysis]:
         """Undo one edit; where that gives no known word, go on from the shorter results."""
-        (by_end, by_start), known, found = self._undo, self.known, []
+        known, found = self.known, []
         frontier: list[tuple[str, tuple[Step, ...]]] = [(word, ())]
-        for depth in range(_DEPTH):
+        for kind in (RULE, CHAIN, CHAIN):
             further = []
-            for form, steps in frontier:
-                size = len(form)
-                for k in range(min(LONGEST_AFFIX, size - 2) + 1):
-                    for undo, step in (
-                        *by_end.get(form[size - k :], ()),
-                        *by_start.get(form[:k], ()),
-                    ):
-                        plain = not (undo.inner or undo.start or undo.new_start)
-                        base = form[: size - k] + undo.new_end if plain else undo.apply(form)
-                        if not base or len(base) < _SHORTEST or base == word:
-                            continue
-                        if (entry := known.get(base, avoid)) != avoid:
-                            kept = len(base) - len(undo.new_start) - len(undo.new_end)
+            for form, later in frontier:
+                for base, added, step in self._undone(form):
+                    if (entry := known.get(base, avoid)) != avoid:
+                        if base != word and len(base) >= _SHORTEST:
                             found.append(
-                                Analysis(
-                                    CHAIN if depth else RULE, base, entry, (step, *steps), kept
-                                )
+                                Analysis(kind, base, entry, (step, *later), len(base) - added)
                             )
-                        elif (
-                            k
-                            and not (undo.new_start or undo.new_end or undo.inner)
-                            and len(base) > 4
-                        ):
-                            further.append((base, (step, *steps)))
+                    elif not added and len(base) > 4:
+                        further.append((base, (step, *later)))
             if any(analysis.kept > 4 for analysis in found):
                 break
             frontier = sorted(further, key=lambda item: -item[1][0].support)[:3]
         return sorted(found, key=lambda analysis: -analysis.kept - analysis.steps[0].support / 4)
+
+    def _undone(self, form: str) -> list[tuple[str, int, Step]]:
+        """Each string that an edit turns into `form`, with the letters that undoing it adds."""
+        (by_end, by_start), size = self._undo, len(form)
+        undone = []
+        for k in range(min(LONGEST_AFFIX, size - 2) + 1):
+            if edits := by_end.get(form[size - k :]):
+                stem = form[: size - k]
+                undone += [
+                    (undo.apply(form) or "" if undo.inner else stem + undo.new_end, added, step)
+                    for undo, added, step in edits
+                ]
+            if edits := by_start.get(form[:k]):
+                stem = form[k:]
+                undone += [
+                    (
+                        undo.apply(form) or ""
+                        if undo.end or undo.new_end
+                        else undo.new_start + stem,
+                        added,
+                        step,
+                    )
+                    for undo, added, step in edits
+                ]
+        return undone
 
     def _compounds(self, word: str) -> Iterator[Analysis]:
         known = self.known

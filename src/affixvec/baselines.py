@@ -1,8 +1,8 @@
 """CosAdd, CosMul and PairDirection (Levy and Goldberg 2014) for a : b :: c : ?
 
-Each score has two parts: how a candidate x *relates* to the example pair (a, b), and its cosine to
-c. Both are computed once however many questions share them. Every score rises with both parts,
-so their maxima over a block bound it, and most questions skip most blocks.
+A word's cosines are computed once, however many questions share it. Within a block of candidates,
+no score can beat the one from the largest cos(x, b) - cos(x, a) and the largest cos(x, c), so most
+questions skip most blocks.
 """
 
 from collections.abc import Callable, Sequence
@@ -17,44 +17,51 @@ from affixvec.vectors import Vectors
 METHODS = ("cosadd", "cosmul", "pairdirection")
 EPSILON = 0.001
 _BATCH = 20_000
+_STEPS = 63  # per unit of cosine, so that the difference of two fits a byte
 
-Relate = Callable[[np.ndarray, np.ndarray], np.ndarray]  # (cos(x, a), cos(x, b))
-Combine = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]  # (relation, cos(x, c), rows)
+# (cos(x, a), cos(x, b), cos(x, c), the questions that their rows belong to) -> scores
+Formula = Callable[[np.ndarray, np.ndarray, np.ndarray, np.ndarray], np.ndarray]
 
 
-def _formula(
-    method: str, vectors: Vectors, abc: np.ndarray, epsilon: float
-) -> tuple[Relate, Combine]:
+def _formula(method: str, vectors: Vectors, abc: np.ndarray, epsilon: float) -> Formula:
     if method == "cosadd":
-        return lambda xa, xb: xb - xa, lambda relation, xc, _: relation + xc
+        return lambda xa, xb, xc, _: xb - xa + xc
     if method == "cosmul" and vectors.dense:  # (1 + cos) / 2 throughout, with the halves gathered
-        return (
-            lambda xa, xb: (xb + 1) / (xa + (1 + 2 * epsilon)),
-            lambda relation, xc, _: relation * (xc + 1) / 2,
-        )
+        return lambda xa, xb, xc, _: (xb + 1) * (xc + 1) / (2 * xa + (2 + 4 * epsilon))
     if method == "cosmul":  # explicit vectors have no negative cosines, and need no shift
-        return lambda xa, xb: xb / (xa + epsilon), lambda relation, xc, _: relation * xc
+        return lambda xa, xb, xc, _: xb * xc / (xa + epsilon)
     # cos(x - c, b - a), less the factor |b - a|, which is the same for every x
     a, b, c = abc.T
     at_c = (vectors.cosines(c, b) - vectors.cosines(c, a))[:, None]
-    return (
-        lambda xa, xb: xb - xa,
-        lambda relation, xc, rows: (relation - at_c[rows]) / np.sqrt(np.maximum(2 - 2 * xc, 1e-6)),
-    )
+    return lambda xa, xb, xc, rows: (xb - xa - at_c[rows]) / np.sqrt(np.maximum(2 - 2 * xc, 1e-6))
 
 
-def _scorer(relate: Relate, combine: Combine, abc: np.ndarray) -> Scorer:
-    """`abc` holds each question's three rows among the probes."""
+def _scorer(formulas: list[Formula], abc: np.ndarray) -> Scorer:
+    """Asks all questions by each formula in turn. `abc` has their rows among the probes."""
     pairs, pair = np.unique(abc[:, :2], axis=0, return_inverse=True)
-    c, everyone = abc[:, 2], np.arange(len(abc))
-    groups = [(a, b) for span in spans(len(pairs), 128) for a, b in [pairs[span].T]]
+    (first, second), everyone = pairs.T.copy(), np.arange(len(abc))
 
     def score(cosines: np.ndarray, to_beat: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        most = np.concatenate([relate(cosines[a], cosines[b]).max(axis=1) for a, b in groups])
-        bound = combine(most[pair, None], cosines.max(axis=1)[c, None], everyone)[:, 0]
-        rows = np.flatnonzero(np.maximum(bound, 0) > to_beat)  # below 0, a score may fall with xc
-        xa, xb, xc = (cosines[column] for column in abc[rows].T)
-        return rows, combine(relate(xa, xb), xc, rows)
+        # The bound is found in bytes, for speed, and widened by what rounding can lose.
+        coarse = (cosines * _STEPS).astype(np.int8)
+        gap = (coarse.take(second, axis=0) - coarse.take(first, axis=0)).max(axis=1).clip(
+            0
+        ) + np.float32(2.01)
+        least_a = cosines.min(axis=1)[abc[:, :1]]
+        corner = least_a, least_a + gap[pair, None] / _STEPS, cosines.max(axis=1)[abc[:, 2:]]
+        found, scores = [everyone[:0]], [cosines[:0]]
+        for i, (formula, floor) in enumerate(
+            zip(formulas, to_beat.reshape(-1, len(abc)), strict=True)
+        ):
+            # Below 0, PairDirection falls as cos(x, c) rises, so only 0 is a bound.
+            hopeful = np.flatnonzero(formula(*corner, everyone)[:, 0].clip(0) > floor)
+            for rows in (hopeful[span] for span in spans(len(hopeful), 256)):  # to stay in cache
+                xa, xb, xc = cosines.take(abc[rows].T, axis=0)
+                exact = formula(xa, xb, xc, rows)
+                better = exact.max(axis=1) > floor[rows]
+                found.append(rows[better] + i * len(abc))
+                scores.append(exact[better])
+        return np.concatenate(found), np.concatenate(scores)
 
     return score
 
@@ -81,7 +88,9 @@ def solve_baselines(
     answers = np.full((len(methods), len(entries)), -1)
     for rows in (known[span] for span in spans(len(known), _BATCH)):
         probes, abc = np.unique(entries[rows], return_inverse=True)
-        scorers = [_scorer(*_formula(m, vectors, entries[rows], epsilon), abc) for m in methods]
-        found = search(vectors, vectors.unit(probes), scorers, exclude[rows])
-        answers[:, rows] = [best.entries[:, 0] for best in found]
+        scorer = _scorer([_formula(m, vectors, entries[rows], epsilon) for m in methods], abc)
+        best = search(
+            vectors, vectors.unit(probes), scorer, np.tile(exclude[rows], (len(methods), 1))
+        )
+        answers[:, rows] = best.entries.reshape(len(methods), -1)
     return {method: vectors.names(row) for method, row in zip(methods, answers, strict=True)}

@@ -34,22 +34,22 @@ def splits(
 
 def find_candidates(counts: Counts, affixes: pa.Table, min_frequency: float) -> pa.Table:
     """The pairs among the counted words that reach `min_frequency` per billion."""
-    return pair_words(counts.table["word"].filter(counts.per_billion >= min_frequency), affixes)
+    frequent = counts.table["word"].filter(counts.per_billion >= min_frequency)
+    return pair_words(frequent.combine_chunks(), affixes)
 
 
 def pair_words(
-    vocabulary: pa.Array | pa.ChunkedArray, affixes: pa.Table, shortest_stem: int = SHORTEST_STEM
+    vocabulary: pa.Array, affixes: pa.Table, shortest_stem: int = SHORTEST_STEM
 ) -> pa.Table:
     """Columns side, source, target (the affixes) and a, b (the words), all dictionary-coded.
 
     Each pair stands once, with source < target; the opposite rule has the same pairs turned round.
     """
-    words = pa.chunked_array([vocabulary]).combine_chunks()
-    words = words.filter(is_word(words))
+    words = vocabulary.filter(is_word(vocabulary))
     names = pa.array(["", *sorted(set(affixes["affix"].to_pylist()))])
     found = []
     for number, side in enumerate(SIDES):
-        own = affixes.filter(pc.field("side") == side)["affix"].to_pylist()
+        own = affixes["affix"].filter(pc.equal(affixes["side"], side)).to_pylist()
         allowed = pa.array(["", *own])
         word, stems, affix = splits(words, side, allowed, shortest_stem)
         affix = pc.index_in(allowed, names).to_numpy()[affix]

@@ -89,7 +89,7 @@ def _chunks(pieces: Iterable[Piece], encoding: str) -> Iterator[bytes]:
             for chunk in read_piece(piece, encoding):
                 batch.append(chunk)
                 size += len(chunk)
-                if size > 3 << 20:
+                if size > 7 << 20:
                     yield b"".join(batch)
                     bar.update(size)
                     batch, size = [], 0

@@ -16,7 +16,7 @@ from affixvec.vectors import Vectors
 # A scorer may leave out any question that it knows cannot beat its score in this block.
 Scorer = Callable[[np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]]
 
-_CELLS = 1 << 19  # cosines in a block: about what a core's cache holds
+_CELLS = 1 << 17  # cosines in a block: about what a core's cache holds
 _STRIPE = 1 << 14  # entries in one thread's piece of work
 
 
@@ -27,36 +27,32 @@ class Best(NamedTuple):
     scores: np.ndarray
 
 
-def search(
-    vectors: Vectors, probes: Any, scorers: Sequence[Scorer], exclude: np.ndarray, k: int = 1
-) -> list[Best]:
-    """Each scorer's k best entries per question, other than that question's row of `exclude`.
+def search(vectors: Vectors, probes: Any, scorer: Scorer, exclude: np.ndarray, k: int = 1) -> Best:
+    """The k best entries per question, other than those in that question's row of `exclude`.
 
     Probes are unit rows, dense or sparse like the vectors. On a tie the earlier entry wins.
     """
     shape = (len(exclude), k)
-    best = [Best(np.full(shape, -1), np.full(shape, -np.inf, np.float32)) for _ in scorers]
+    best = Best(np.full(shape, -1), np.full(shape, -np.inf, np.float32))
     if not len(exclude):
         return best
-    width = int(np.clip(_CELLS // probes.shape[0], 256, _STRIPE))
+    width = int(np.clip(_CELLS // probes.shape[0], 192, _STRIPE))
     columns = None if vectors.dense else probes.T.tocsr()
 
-    def scan(stripe: slice) -> list[Best]:
+    def scan(stripe: slice) -> Best:
         # Only earlier stripes have been merged into `best`, so what they reached is safe to beat.
-        found = [Best(np.full(shape, -1), so_far.scores.copy()) for so_far in best]
+        top = Best(np.full(shape, -1), best.scores.copy())
         for start in range(stripe.start, stripe.stop, width):
             block = slice(start, min(start + width, stripe.stop))
             rows = vectors.table[block]
             cosines = probes @ rows.T if columns is None else (rows @ columns).T.toarray(order="C")
             cosines *= 1 / vectors.norms[block]
-            for scorer, top in zip(scorers, found, strict=True):
-                _admit(top, *scorer(cosines, top.scores[:, -1]), start, exclude)
-        return found
+            _admit(top, *scorer(cosines, top.scores[:, -1]), start, exclude)
+        return top
 
     stripes = spans(len(vectors.norms), _STRIPE)
-    for found in progress("Searching", in_parallel(scan, stripes), total=len(stripes)):
-        for i, new in enumerate(found):
-            best[i] = _merged(best[i], new.entries, np.where(new.entries < 0, -np.inf, new.scores))
+    for new in progress("Searching", in_parallel(scan, stripes), total=len(stripes)):
+        best = _merged(best, new.entries, np.where(new.entries < 0, -np.inf, new.scores))
     return best
 
 
@@ -95,7 +91,7 @@ def nearest(
         return np.arange(len(cosines)), cosines
 
     batches = spans(len(targets), 8192) or [slice(0)]
-    found = [search(vectors, unit(targets[b]), [cosine], exclude[b], k)[0] for b in batches]
+    found = [search(vectors, unit(targets[b]), cosine, exclude[b], k) for b in batches]
     return Best(*map(np.concatenate, zip(*found, strict=True)))
 
 

@@ -51,7 +51,8 @@ def write_stamp(
     # ctime shows a replacement even when the new file was given the old one's size and mtime.
     signs = {name: [s.st_size, s.st_mtime_ns, s.st_ctime_ns] for name, s in stats.items()}
     text = json.dumps(
-        {"step": script.stem, "settings": settings, "code": code_hash(script), "files": signs}, sort_keys=True
+        {"step": script.stem, "settings": settings, "code": code_hash(script), "files": signs},
+        sort_keys=True,
     )
     if path.exists() and path.read_text() == text:
         return path

@@ -33,11 +33,11 @@ def branching(words: pa.Array, depth: int = LONGEST_AFFIX) -> pa.Table:
 
 def find_affixes(vocabulary: pa.Array | pa.ChunkedArray, branching_factor: int) -> pa.Table:
     """Columns side, affix and children, for nodes with at least `branching_factor` children."""
-    words = pa.chunked_array([vocabulary]).combine_chunks()
-    words = words.filter(is_word(words))
+    words = vocabulary.filter(is_word(vocabulary))
     found = []
     for side, turn in zip(SIDES, (lambda text: text, pc.utf8_reverse), strict=True):
-        nodes = branching(turn(words)).filter(pc.field("children") >= branching_factor)
+        nodes = branching(turn(words))
+        nodes = nodes.filter(nodes["children"].to_numpy() >= branching_factor)
         sides = pa.repeat(side, len(nodes))
         found.append(
             pa.table({"side": sides, "affix": turn(nodes["node"]), "children": nodes["children"]})

@@ -1,8 +1,16 @@
 # Count vectors, and the comparison with predictive ones.
 
 
-TASKS = [f"{kind}.{name}" for kind in ("similarity", "categories", "synonyms", "preferences") for name in plan.sets(kind)]
-COMPARED = [name for name in settings["compare"] if f"analogies.{name}" in plan.sources or name not in settings["analogies"]]
+TASKS = [
+    f"{kind}.{name}"
+    for kind in ("similarity", "categories", "synonyms", "preferences")
+    for name in plan.sets(kind)
+]
+COMPARED = [
+    name
+    for name in settings["compare"]
+    if f"analogies.{name}" in plan.sources or name not in settings["analogies"]
+]
 
 
 rule count_contexts:

@@ -61,7 +61,11 @@ rule scores:
 rule tables:
     """The paper's Tables 1 to 5 from our results, as CSV, Markdown and LaTeX."""
     input:
-        stamp=stamp("tables", files=[PUBLISHED / "paper_scores.csv", PUBLISHED / "paper_examples.csv"], values={"published": str(PUBLISHED)}),
+        stamp=stamp(
+            "tables",
+            files=[PUBLISHED / "paper_scores.csv", PUBLISHED / "paper_examples.csv"],
+            values={"published": str(PUBLISHED)},
+        ),
         msr=f"{RESULTS}/msr_answers.parquet",
         examples=f"{RESULTS}/{PAPER_EXAMPLES}_answers.parquet",
     output:
@@ -80,7 +84,9 @@ rule sweep_point:
     """Rules, operators and predictions for other thresholds. The matrices are not kept."""
     input:
         stamp=stamp("sweep_point", thresholds("min_similarity", "min_pairs")),
-        candidates=upstream(f"{CACHE}/candidates{{at}}.parquet", "branching_factor", "min_frequency"),
+        candidates=upstream(
+            f"{CACHE}/candidates{{at}}.parquet", "branching_factor", "min_frequency"
+        ),
         questions=rules.questions.output.questions,
         vectors=VECTORS,
         held_out=held_out_questions,
@@ -101,7 +107,14 @@ rule sweep:
     """Accuracy over the grid of thresholds, with a plot."""
     input:
         unpack(sweep_inputs),
-        stamp=stamp("sweep", {"points": sweep_points(), "embeddings": DENSE, "min_cosine": settings["sweep"]["min_cosine"]}),
+        stamp=stamp(
+            "sweep",
+            {
+                "points": sweep_points(),
+                "embeddings": DENSE,
+                "min_cosine": settings["sweep"]["min_cosine"],
+            },
+        ),
     output:
         sweep=f"{RESULTS}/sweep.csv",
         plot=f"{RESULTS}/sweep.svg",

@@ -27,7 +27,9 @@ rule expand_vectors:
 rule rival:
     """FastText with the settings of a trained skip-gram, and its vectors for the rated words."""
     input:
-        stamp=stamp("rival", lambda w: plan.training(w.embedding) | {"train": "fasttext"}, [RATINGS]),
+        stamp=stamp(
+            "rival", lambda w: plan.training(w.embedding) | {"train": "fasttext"}, [RATINGS]
+        ),
         download=downloads(RATINGS),
         tokens=TOKENS,
         counts=rules.merge_counts.output.counts,
@@ -47,11 +49,20 @@ rule rival:
 rule hidden_words:
     """Hide the rare words, fit on the rest, and estimate them."""
     input:
-        stamp=stamp("hidden_words", {n: UNKNOWN[n] for n in ("hide_below", "test_above", "sample")} | {"rules": settings["rules"]}, [RATINGS]),
+        stamp=stamp(
+            "hidden_words",
+            {n: UNKNOWN[n] for n in ("hide_below", "test_above", "sample")}
+            | {"rules": settings["rules"]},
+            [RATINGS],
+        ),
         download=downloads(RATINGS),
         model=rules.model.output.model,
         counts=rules.counts.output.counts,
-        rival=lambda w: [rules.rival.output.vectors] if re.fullmatch(trained_as("skipgram"), w.embedding) else [],
+        rival=lambda w: (
+            [rules.rival.output.vectors]
+            if re.fullmatch(trained_as("skipgram"), w.embedding)
+            else []
+        ),
     output:
         table=f"{CACHE}/embeddings/{{embedding}}/unknown_words.parquet",
     log:

@@ -63,12 +63,12 @@ def _read_word2vec(
         announced, dimensions = int(header[1]), word2vec.check_dimensions(int(header[2]), path)
         stream.read(header.end())
         if _is_binary(head[header.end() :], dimensions):
-            words, table = word2vec.read_binary(stream, dimensions, path)
+            words, table = word2vec.read_binary(stream, dimensions, announced, path)
         else:
             line = header[0].count(b"\n") + 1
-            words, table = word2vec.read_text(stream, dimensions, line, path)
+            words, table = word2vec.read_text(stream, dimensions, announced, line, path)
     elif b"\0" not in head[:200] and _has_rows(head):
-        words, table = word2vec.read_text(stream, None, 1, path)
+        words, table = word2vec.read_text(stream, None, 0, 1, path)
     else:
         raise InputError(
             f"not a recognised format ({FORMATS}; text is UTF-8 unless you name an `encoding`). "

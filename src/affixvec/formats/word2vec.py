@@ -38,24 +38,43 @@ def check_dimensions(dimensions: int, path: PathLike) -> int:
     return dimensions
 
 
-def read_binary(stream: IO[bytes], dimensions: int, path: PathLike) -> Rows:
+class _Growing:
+    """A matrix that is filled in place, so that reading never holds it twice."""
+
+    def __init__(self, dimensions: int, announced: int) -> None:
+        self.dimensions, self.used = dimensions, 0
+        self.values = np.empty(min(announced * dimensions, 1 << 30), np.float32)  # headers can lie
+
+    def add(self, rows: np.ndarray) -> None:
+        if (end := self.used + rows.size) > len(self.values):
+            self.values.resize(end + end // 8, refcheck=False)
+        self.values[self.used : end], self.used = rows.ravel(), end
+
+    def finished(self) -> np.ndarray:
+        self.values.resize(self.used, refcheck=False)
+        return self.values.reshape(-1, self.dimensions)
+
+
+def read_binary(stream: IO[bytes], dimensions: int, announced: int, path: PathLike) -> Rows:
     """The records after the header: a word, a space, float32 values and perhaps a newline."""
-    record = re.compile(rb"([^ ]*+) (.{%d})|(.+)" % (4 * dimensions), re.DOTALL)
+    record = re.compile(rb"[\r\n]*+([^ ]*+) (.{%d})|(.+)" % (4 * dimensions), re.DOTALL)
     words: list[bytes] = []
-    values, rest = bytearray(), b""
+    values, rest = _Growing(dimensions, announced), b""
     for chunk in progress("Reading vectors", iter(lambda: stream.read(1 << 19), b""), unit="block"):
         names, numbers, rests = zip(*record.findall(rest + chunk), strict=True)
         rest = rests[-1]
-        words += [name.lstrip(b"\r\n") for name in names[: len(names) - bool(rest)]]
-        values += b"".join(numbers)
+        words += names[: len(names) - bool(rest)]
+        values.add(np.frombuffer(b"".join(numbers), "<f4"))
         if len(rest) > limits.LINE_BYTES:
             raise InputError(f"record {len(words) + 1} is not word2vec binary", path)
     if rest.strip():
         raise InputError(f"truncated in record {len(words) + 1}", path)
-    return words, np.frombuffer(values, "<f4").reshape(-1, dimensions)
+    return words, values.finished()
 
 
-def read_text(stream: IO[bytes], dimensions: int | None, line: int, path: PathLike) -> Rows:
+def read_text(
+    stream: IO[bytes], dimensions: int | None, announced: int, line: int, path: PathLike
+) -> Rows:
     """The rows from `line` on. Without a header, most rows decide the dimensions."""
     chunks = _chunks(stream, line, path)
     line, first = next(chunks, (line, b""))
@@ -66,11 +85,12 @@ def read_text(stream: IO[bytes], dimensions: int | None, line: int, path: PathLi
         sample[0] = _unless_heading(sample, path)
     parser = _Parser(check_dimensions(dimensions, path), path)
     words, table = parser.parse((line, b"\n".join(sample)))
-    values = bytearray(table.data)
+    values = _Growing(dimensions, announced)
+    values.add(table)
     for more, table in progress("Reading vectors", in_parallel(parser.parse, chunks), unit="block"):
         words += more
-        values += table.data
-    return words, np.frombuffer(values, np.float32).reshape(-1, dimensions)
+        values.add(table)
+    return words, values.finished()
 
 
 def _unless_heading(lines: list[bytes], path: PathLike) -> bytes:
