@@ -1,6 +1,7 @@
 """The method `affixvec`: one ranking of each shortlist, by a weighted sum of its evidence."""
 
 import json
+import math
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -11,7 +12,7 @@ from scipy.special import expit
 
 from affixvec.baselines import solve_baselines
 from affixvec.choice import OPTIONS, find_families
-from affixvec.evidence import Question, shortlist
+from affixvec.evidence import Question, Shortlists, shortlist
 from affixvec.families import Families
 from affixvec.grouping import NO_FAMILY
 from affixvec.lexicon import Lexicon, without
@@ -55,27 +56,25 @@ class Ranker:
     def answer(
         self, vectors: Vectors, questions: list[Question], variant: str = "everything"
     ) -> list[Answer]:
-        answers = [Answer()] * len(questions)
-        reached = np.full(len(questions), -np.inf)
-        pending = np.arange(len(questions))
         with one_blas_thread():
+            answers, reached, sure = self._rank(vectors, questions, variant, 0)
             # Where the likeliest family has no convincing answer, the next ones get their turn.
-            for rank in range(OPTIONS):
-                found, scores, sure = self._rank(
-                    vectors, [questions[i] for i in pending], variant, rank
-                )
-                for i, answer, score in zip(pending, found, scores, strict=True):
-                    if rank == 0 or score > reached[i]:
-                        answers[i], reached[i] = answer, score
-                if not len(pending := pending[~sure & np.isfinite(scores)]):
+            pending = np.flatnonzero(~sure & np.isfinite(reached))
+            for rank in range(1, OPTIONS):
+                if not len(pending):
                     break
-        # An example that fits no family is not morphology, or none that the vectors show.
-        unfit = np.flatnonzero(np.isinf(reached))
+                asked = [questions[i] for i in pending]
+                found, scores, settled = self._rank(vectors, asked, variant, rank)
+                for i, answer, score in zip(pending, found, scores, strict=True):
+                    if score > reached[i]:
+                        answers[i], reached[i] = answer, score
+                pending = pending[~settled & np.isfinite(scores)]
+        # An example that fits no family is not morphology, unless copying it gives a real word.
+        unfit = np.flatnonzero(~sure & np.isinf(reached))
         if len(unfit) and "vectors" in VARIANTS[variant]:
             plain = pd.DataFrame([questions[i] for i in unfit], columns=list("abc"))
-            for i, word in zip(
-                unfit, solve_baselines(vectors, plain, ["cosmul"])["cosmul"], strict=True
-            ):
+            words = solve_baselines(vectors, plain, ["cosmul"])["cosmul"]
+            for i, word in zip(unfit, words, strict=True):
                 answers[i] = Answer(word, fallback=True) if word else answers[i]
         return answers
 
@@ -84,35 +83,37 @@ class Ranker:
     ) -> tuple[list[Answer], np.ndarray, np.ndarray]:
         """Each question's best answer under one family, its score, and whether it convinces."""
         lists, prior, fit = shortlist(self.families, vectors, questions, VARIANTS[variant], rank)
-        blind = self.weights["spelling+counts" if variant == "everything" else variant]
-        weights = self.weights[variant]
-        if variant == "everything":  # the worse the example fits its family, the more it counts
-            doubt = expit(fit @ self.weights["doubt"][:-1] + self.weights["doubt"][-1])
-            doubt *= lists["like_example"].any(axis=1) & fit[:, 0].astype(bool)
-            weights = weights + doubt[:, None] * (self.weights["wrong"] - weights)
-        weights = np.where(lists.has_vectors[:, None], weights, blind)
-        scores = np.where(lists.words != "", np.vecdot(lists.features, weights[:, None]), -np.inf)
+        scores = np.vecdot(lists.features, self._weights(lists, fit, variant)[:, None])
+        scores[lists.words == ""] = -np.inf
         unchanged = scores[:, 0].copy()
         # Only vectors can show that a word is its own answer, short of an example that says so.
         echo = np.array([fold(a) == fold(b) for a, b, _ in questions])
         scores[~lists.has_vectors & ~echo, 0] = -np.inf
         best = np.arange(len(scores)), scores.argmax(axis=1)
-        answers = []
-        for word, f, score, known, forward in zip(
-            lists.words[best],
-            lists.family,
-            scores[best],
-            lists["has_vector"][best],
-            lists["forward"][best],
-            strict=True,
-        ):
-            family = self.families[f] if f != NO_FAMILY else None
-            cosine = forward + family.operator.quality if family and known else np.nan
-            answers.append(
-                Answer(word, family and family.name, cosine) if np.isfinite(score) else Answer()
-            )
-        total = np.maximum(scores[best], -1e6) + prior
-        return answers, total, (scores[best] - unchanged >= _CONVINCING) & ~echo
+        words = np.where(np.isfinite(scores[best]), lists.words[best], "")
+        forward = np.where(lists["has_vector"][best], lists["forward"][best], np.nan)
+        answers = list(map(self._described, words, lists.family.tolist(), forward.tolist()))
+        convincing = (scores[best] - unchanged >= _CONVINCING) & ~echo
+        real = (lists["like_example"][best] > 0) & (lists["listed"][best] > 0)
+        sure = np.where(lists.family == NO_FAMILY, real, convincing)
+        return answers, np.maximum(scores[best], -1e6) + prior, sure
+
+    def _weights(self, lists: Shortlists, fit: np.ndarray, variant: str) -> np.ndarray:
+        """A row per question. The worse an example fits its family, the more it counts itself."""
+        weights = self.weights[variant]
+        if variant != "everything":
+            return weights[None]
+        doubt = expit(fit @ self.weights["doubt"][:-1] + self.weights["doubt"][-1])
+        doubt *= lists["like_example"].any(axis=1) & (fit[:, 0] != 0)
+        blended = weights + doubt[:, None] * (self.weights["wrong"] - weights)
+        return np.where(lists.has_vectors[:, None], blended, self.weights["spelling+counts"])
+
+    def _described(self, word: str, number: int, forward: float) -> Answer:
+        if number == NO_FAMILY or not word:
+            return Answer(word or None)
+        family = self.families[number]
+        cosine = forward if math.isnan(forward) else forward + family.operator.quality
+        return Answer(word, family.name, cosine)
 
     def save(self, folder: Path) -> None:
         self.families.save(folder)
