@@ -61,12 +61,9 @@ def stamp(step, values=None, sources=None, files=None):
         for name in names or []:
             own.setdefault("sources", {})[name] = plan.source(name)
             paths += plan.files(name)
-        path = Path(
-            CACHE,
-            "stamps",
-            "vectors" if step in MAKE_VECTORS else step,
-            f"{'-'.join(wildcards) or step}.json",
-        )
+        # A folder each: Snakemake remembers listings, and would miss a stamp written after one.
+        kind = "vectors" if step in MAKE_VECTORS else step
+        path = Path(CACHE, "stamps", "-".join([kind, *wildcards]), "stamp.json")
         script = PIPELINE / "workflow/scripts" / f"{step}.py"
         if not workflow.is_main_process:
             return str(path)
