@@ -3,6 +3,7 @@ import gzip
 import io
 import json
 import lzma
+import zipfile
 from collections import Counter
 
 import pytest
@@ -88,3 +89,10 @@ def test_a_new_file_leaves_most_shards_alone(tmp_path):
     before, after = plan_shards(files[1:], 200), plan_shards(files, 200)
     assert len(before) > 9
     assert sum(after.get(name) != pieces for name, pieces in before.items()) <= 1
+
+
+def test_an_archive_is_read_whole_less_its_notes(tmp_path):
+    with zipfile.ZipFile(tmp_path / "texts.zip", "w") as archive:
+        for name, text in {"a.txt": "one", "Licensed_nurse.txt": "two", "LICENSE": "terms"}.items():
+            archive.writestr(name, text)
+    assert set(count_corpus(tmp_path / "texts.zip")) == {"one", "two"}

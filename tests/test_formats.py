@@ -174,6 +174,9 @@ def test_counts_round_trip_through_a_spreadsheet(tmp_path_factory, delimiter, wo
         (affixvec.read_analogies, b"a b c d\n" * 3 + b"a b c", "line 4: has 3 fields"),
         (affixvec.read_analogies, b"caf\xe9 b c d\n", "encoding"),
         (affixvec.read_analogies, b" \n", "empty"),
+        (affixvec.read_counts, b"rank,word\n1,the\n2,of\n", "header row"),
+        (affixvec.read_vectors, b"0.1\t0.2\t0.3\n-0.4\t0.5\t0.6\n", "numbers only"),
+        (lists.read_ratings, b"a,b,1,2\nc,d,3,4\nold,new,NA,0.4\n", "line 3: 'NA'"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -222,3 +225,55 @@ def test_the_matching_rule():
     ]
     asked = ["APPLE", "aPPle", "paris", "It's", "café", "Maße", "MASSE", "groß", "pear"]
     assert WordIndex(words).find(asked).tolist() == [1, 2, 3, 5, 6, 8, 7, 9, -1]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "answer,a,b,c\nwent,walk,walked,go\n",
+        "My title\na,b,c,d\nwalk,walked,go,went\n",
+        "My title\na,b,c,d,section\nwalk,walked,go,went,past\n",
+        "My own test questions\n: past\nwalk walked go went\n",
+        "#my own test questions\nwalk walked go went\n",
+        "section,a,b,c,answers\npast,walk,walked,go,['went']\n",
+        "base,form\nwalk,walked\ngo,went\n",
+    ],
+)
+def test_headings_never_become_questions(tmp_path, text):
+    (tmp_path / "q").write_text(text)
+    assert affixvec.read_analogies(tmp_path / "q").iloc[0, 1:].tolist() == [
+        "walk",
+        "walked",
+        "go",
+        ["went"],
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"cat" 0.5 1 2\n"dog" 3 4 5\n',
+        "word 1 2 3\ncat 0.5 1 2\ndog 3 4 5\n",
+        "\tword\t0\t1\t2\n0\tcat\t0.5\t1\t2\n1\tdog\t3\t4\t5\n",
+    ],
+)
+def test_vectors_from_data_frames(tmp_path, text):
+    (tmp_path / "v").write_text(text)
+    assert_same(
+        affixvec.read_vectors(tmp_path / "v"), Vectors.of(["cat", "dog"], [[0.5, 1, 2], [3, 4, 5]])
+    )
+
+
+def test_titles_and_row_numbers_are_not_data(tmp_path):
+    (tmp_path / "c").write_text("# total 1000\nWord counts 2024\nthe 9\nof 5\nice cream 2\nto 1\n")
+    assert dict(affixvec.read_counts(tmp_path / "c")) == {
+        "the": 9,
+        "of": 5,
+        "ice cream": 2,
+        "to": 1,
+    }
+    (tmp_path / "r").write_text("id,w1,w2,mean,sd\n0,tiger,cat,7.35,1\n1,old,new,1e-05,2\n")
+    assert lists.read_ratings(tmp_path / "r").to_numpy().tolist() == [
+        ["tiger", "cat", 7.35],
+        ["old", "new", 1e-5],
+    ]

@@ -154,6 +154,8 @@ def test_misuse_is_named(model, language):
         affixvec.fit(language.vectors, "klingon")
     with pytest.raises(affixvec.InputError, match="cosmul"):
         model.analogy("a", "b", "c", "3cosmul")
+    with pytest.raises(affixvec.InputError, match="must be strings, not nan"):
+        model.analogies([("a", "b", np.nan)], "cosmul")
     with pytest.raises(TypeError, match="list of words"):
         model.vectors("word")
 

@@ -69,12 +69,10 @@ def explain(args: argparse.Namespace) -> None:
 def rules(args: argparse.Namespace) -> None:
     from affixvec.console import aligned
 
-    table = affixvec.load(args.model).rules.drop(columns="strength")
-    table = (
-        table[table["method"] == args.method]
-        .dropna(axis=1, how="all")
-        .drop(columns="method", errors="ignore")
-    )
+    table = affixvec.load(args.model).rules
+    unused = ["family", "quality"] if args.method == "matrix" else []
+    table = table[table["method"] == args.method].drop(columns=["method", "strength", *unused])
+    table = table.round(2)
     shown = table.sort_values("pairs", ascending=False, kind="stable").head(args.top or None)
     print(aligned([list(table.columns), *shown.astype(str).to_numpy().tolist()]))
 

@@ -78,7 +78,11 @@ def shortlist(
         align(fold(words[i]), fold(words[j]))[0] if spell else None
         for i, j in zip(a, b, strict=True)
     ]
-    options = weigh_families(families, edits, placed[a], placed[b])
+    # No family has pairs that change case (Europe, euro), so such an offset tells nothing.
+    capital = np.array([word[:1].isupper() for word in words])
+    options = weigh_families(
+        families, edits, placed[a] * (capital[a] == capital[b])[:, None], placed[b]
+    )
     family = options.family[example, rank]
     queries: dict[Query, int] = {}
     asked = []

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -59,6 +60,7 @@ class Model:
     def analogy(self, a: str, b: str, c: str, method: str = "affixvec") -> str | None:
         """a is to b as c is to what? None if the method has no answer."""
         if method == "affixvec":
+            _listed([a, b, c])
             return self.ranker.answer(self.embedding, [(a, b, c)])[0].answer
         return self.analogies([(a, b, c)], method)[0]
 
@@ -69,6 +71,7 @@ class Model:
         if not isinstance(questions, pd.DataFrame):
             questions = pd.DataFrame(list(questions), columns=["a", "b", "c"])
         questions = questions[["a", "b", "c"]].reset_index(drop=True)
+        _listed(pd.unique(questions.to_numpy().ravel()))
         if method in baselines.METHODS:
             return baselines.solve_baselines(self.embedding, questions, [method])[method]
         if method == "spelling":
@@ -194,6 +197,10 @@ def fit(
     if "min_cosine" in thresholds:
         given["analogy"] = {"min_cosine": thresholds.pop("min_cosine")}
     settings = resolve(given)
+    if isinstance(vectors, str | Path):
+        raise TypeError("fit takes vectors, not their path: use fit(read_vectors(path))")
+    if isinstance(exclude_pairs, pd.DataFrame):
+        exclude_pairs = exclude_pairs.itertuples(index=False)
     if not isinstance(vectors, Vectors):
         keyed = getattr(vectors, "wv", vectors)
         vectors = Vectors.of([str(key) for key in keyed.index_to_key], keyed.vectors[: len(keyed)])
@@ -219,4 +226,8 @@ def fit(
 def _listed(words: Iterable[str]) -> list[str]:
     if isinstance(words, str):
         raise TypeError(f"expected a list of words, not the single string {words!r}")
-    return list(words)
+    words = list(words)
+    if others := [word for word in words if not isinstance(word, str)]:
+        hint = "pandas reads null and nan as missing unless keep_default_na=False"
+        raise InputError(f"words must be strings, not {examples(others)} ({hint})")
+    return words

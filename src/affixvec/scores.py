@@ -9,7 +9,14 @@ from affixvec.answers import KEY
 from affixvec.words import fold
 
 # Sections by part of speech: MSR's tags, or section names that say so. For reports only.
-_PARTS = {"adjectives": r"^JJ|\badj", "nouns": r"^NN|\bnoun", "verbs": r"^VB|\bverb"}
+_PARTS = {
+    part: rf"^{tag}|(?i:(?:^|[^a-z]){name})"
+    for part, tag, name in (
+        ("adjectives", "JJ", "adj"),
+        ("nouns", "NN", "noun"),
+        ("verbs", "VB", "verb"),
+    )
+}
 _RESAMPLES = 1000
 
 

@@ -104,22 +104,24 @@ def context_settings(wildcards):
     )
 
 
-def is_at_hand(name):
-    """Whether a result exists, or is asked for in this run."""
-    return Path(RESULTS, name).exists() or f"{RESULTS}/{name}" in workflow.dag_settings.targets
+def for_report(names):
+    """Those of these results that this run asks for, or else those that exist."""
+    asked = [name for name in names if f"{RESULTS}/{name}.csv" in workflow.dag_settings.targets]
+    return asked or [name for name in names if Path(RESULTS, f"{name}.csv").exists()]
 
 
 def report_settings(wildcards):
-    sets = [name for name in plan.sets("analogies") if is_at_hand(f"{name}_scores.csv")]
+    scores = for_report([f"{name}_scores" for name in plan.sets("analogies")]) or ["msr_scores"]
+    sets = [name.removesuffix("_scores") for name in scores]
     versions = {name: version(name) for name in ("affixvec", "snakemake")}
-    return {"sets": sets or ["msr"], "embeddings": DENSE, "all": settings, "versions": versions}
+    return {"sets": sets, "embeddings": DENSE, "all": settings, "versions": versions}
 
 
 def report_inputs(wildcards):
+    sets = report_settings(wildcards)["sets"]
     return {
-        "answers": [
-            f"{RESULTS}/{name}_answers.parquet" for name in report_settings(wildcards)["sets"]
-        ],
+        "answers": [f"{RESULTS}/{name}_answers.parquet" for name in sets],
+        "scores": [f"{RESULTS}/{name}_scores.csv" for name in sets],
         "rules": [f"{RESULTS}/rules/{embedding}.parquet" for embedding in DENSE],
-        "sweep": [f"{RESULTS}/sweep.svg"] if is_at_hand("sweep.csv") else [],
+        "sweep": [f"{RESULTS}/sweep.svg" for _ in for_report(["sweep"])],
     }

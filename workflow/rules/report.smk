@@ -10,6 +10,7 @@ rule html_report:
         page=f"{RESULTS}/report.html",
     log:
         f"{LOGS}/html_report.log",
+    localrule: True
     conda:
         ENV
     resources:

@@ -11,7 +11,7 @@ def main(job: Job) -> None:
     given, settings = job.input, job.settings
     answers = dict(zip(settings["sets"], map(pd.read_parquet, given.answers), strict=True))
     rules = dict(zip(settings["embeddings"], map(pd.read_parquet, given.rules), strict=True))
-    records = trace(given.stamp.parents[1], [*given.answers, *given.rules, *given.sweep])
+    records = trace(given.stamp.parents[1], [*given.scores, *given.rules, *given.sweep])
     sweep = given.sweep[0] if given.sweep else None
     page = render(answers, rules, sweep, records, settings["all"], settings["versions"])
     job.output.page.write_text(page, "utf-8")

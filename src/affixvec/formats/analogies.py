@@ -15,10 +15,14 @@ from affixvec.formats.files import is_data
 Question = tuple[str | None, str, str, str, list[str]]
 
 _LAYOUT = "four words, MSR's five columns, or a word and its forms"
-_COLUMN = re.compile(
-    r"[a-d]\*?|w(ord)?[ _]?[1-4a-d]|answers?|target|expected|section|category|type|relation|tag|"
+_ROLES = (  # the names of the columns a, b, c and the answer
+    r"a|w(ord)?[ _]?[1a]|base|lemma|singular|source|stem|word",
+    r"b|a\*|w(ord)?[ _]?[2b]|form|plural",
+    r"c|w(ord)?[ _]?[3c]",
+    r"d|b\*|w(ord)?[ _]?[4d]|answers?|target|expected",
 )
 _SECTION_COLUMNS = ("section", "category", "type", "relation", "tag")
+_COLUMN = re.compile("|".join([*_ROLES, *_SECTION_COLUMNS, ""]))
 
 # MSR also circulates without its tags. They follow from the position in that exact list.
 _MSR_DIGEST = "870f6b3a1fa94daa"
@@ -75,25 +79,39 @@ def _is_tight(fields: list[str]) -> bool:
 
 def _read_file(path: Path, encoding: str, member: str | None) -> list[Question]:
     rows = tables.read_rows(path, _is_tight, encoding, member)
-    rows = [row for row in rows if not re.match(r"#(\s|$|#)", " ".join(row.fields))]
+    rows = [row for row in rows if not _is_comment(row)]
     body = [row for row in rows if _section(row) is None]
     if not body:
         return []
+    if member and member.endswith(".questions"):
+        return _with_answers(
+            body, path, path, encoding, member.removesuffix("questions") + "answers"
+        )
     if answers := _answers_of(path):
         return _with_answers(body, path, answers, encoding)
     widths = [len(row.fields) for row in body]
     width = max((4, 5, 2, 6), key=widths.count)
-    first = min(row.line for row in rows if _section(row) is not None or row is body[-1])
+    first = next((row.line for row in rows if _section(row) is not None), 0)
+    top = next((row for row in body if len(row.fields) == width), body[0])
+    titled = top is body[0] and len(body) > 1 and top.line < first < body[1].line
 
     def fits(fields: list[str]) -> bool:
         named = all(_COLUMN.fullmatch(field.lower()) for field in fields)
-        return len(fields) == width and not (named and fields is body[0].fields and len(body) > 1)
+        heading = fields is top.fields and top is not body[-1] and (named or titled)
+        return len(fields) == width and not heading
 
     names, kept = tables.split_heading(body, fits, path, _LAYOUT)
     if width == 2:
         return _from_pairs(kept, path)
-    start = min(kept[0].line, first)  # titles stand above the first section, not inside it
+    start = min(
+        kept[0].line, first or kept[0].line
+    )  # titles stand above the first section, not inside it
     return _from_columns([row for row in rows if row.line >= start], names, width, path)
+
+
+def _is_comment(row: tables.Row) -> bool:
+    """Unlike a question about hashtags, a comment has # on its first word alone."""
+    return row.fields[0].startswith("#") and not any("#" in field for field in row.fields[1:])
 
 
 def _section(row: tables.Row) -> str | None:
@@ -102,6 +120,8 @@ def _section(row: tables.Row) -> str | None:
 
 
 def _alternatives(field: str) -> list[str]:
+    if field[:2] in ("['", '["') and field.endswith("]"):  # a list, as pandas writes it
+        return [form[1:-1] for form in re.findall(r"""'[^']*'|"[^"]*\"""", field)]
     return [form.strip() for form in re.split(r"[/,]", field) if form.strip()] or [field]
 
 
@@ -114,6 +134,9 @@ def _from_columns(
     words = [i for i in range(width) if i != tag and (not names or names[i])]
     if len(words) != 4:
         raise InputError(f"has {width} columns; expected {_LAYOUT}", path, rows[0].line)
+    roles = [[i for i in words if names and re.fullmatch(role, names[i])] for role in _ROLES]
+    if all(len(columns) == 1 for columns in roles) and "a*" not in names:
+        words = [columns[0] for columns in roles]
     section, questions = None, []
     for row in rows:
         if (heading := _section(row)) is not None:
@@ -148,8 +171,10 @@ def _from_pairs(rows: list[tables.Row], path: Path) -> list[Question]:
     return [(path.stem, a, b[0], c, d) for (a, b), (c, d) in permutations(pairs, 2)]
 
 
-def _with_answers(rows: list[tables.Row], path: Path, other: Path, encoding: str) -> list[Question]:
-    answers = tables.read_rows(other, _is_question, encoding)
+def _with_answers(
+    rows: list[tables.Row], path: Path, other: Path, encoding: str, member: str | None = None
+) -> list[Question]:
+    answers = tables.read_rows(other, _is_question, encoding, member)
     if len(answers) != len(rows):
         cause = f"incomplete: {len(rows):,} questions, but {len(answers):,} answers in {other.name}"
         raise InputError(cause, path)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from affixvec import limits
 from affixvec.errors import InputError
-from affixvec.formats.files import as_text, is_packed, open_input
+from affixvec.formats.files import as_text, is_packed, members, open_input
 
 _CHUNK = 4 << 20
 _MARKER = re.compile(rb"<doc\b[^\n]*>[ \r]*$|</doc>|---END\.OF\.DOCUMENT---", re.M)
@@ -27,8 +27,13 @@ class Piece(NamedTuple):
 
 def read_piece(piece: Piece, encoding: str = "utf-8") -> Iterator[bytes]:
     """The running text of a piece, as UTF-8 in chunks that never end inside a word."""
+    for member in members(Path(piece.path)):
+        yield from _read_member(piece, member, encoding)
+
+
+def _read_member(piece: Piece, member: str | None, encoding: str) -> Iterator[bytes]:
     path = Path(piece.path)
-    with open_input(path) as stream:
+    with open_input(path, member) as stream:
         is_json = bool(_JSON.match(stream.peek(4096)))
         if encoding != "utf-8" or is_packed(path):
             chunks = _recoded(stream, encoding) if piece.part == 0 else iter(())
@@ -103,9 +108,8 @@ def _documents(chunk: bytes, path: Path) -> bytes:
     for line in filter(bytes.strip, chunk.split(b"\n")):
         try:
             document = json.loads(line)
-            texts += (
-                document["section_texts"] if "section_texts" in document else [document["text"]]
-            )
+            parts = document["section_texts"] if "section_texts" in document else [document["text"]]
+            texts.append("\n".join(part for part in parts if part is not None))
         except (ValueError, KeyError, TypeError):
             cause = f"expected JSON with `text` or `section_texts`, found {line[:60]!r}"
             raise InputError(f"{cause} (is the file truncated?)", path) from None

@@ -9,11 +9,9 @@ from affixvec.counts import Counts
 from affixvec.errors import InputError, PathLike
 from affixvec.formats import tables
 
-_NUMERAL = re.compile(r"[-+]?\d[\d.,]*([eE][-+]?\d+)?", re.ASCII)
-
 
 def _fits(fields: list[str]) -> bool:
-    return len(fields) > 1 and any(map(_NUMERAL.fullmatch, fields))
+    return len(fields) > 1 and any(map(tables.NUMERAL.fullmatch, fields))
 
 
 def _splits_well(fields: list[str]) -> bool:
@@ -24,8 +22,10 @@ def _splits_well(fields: list[str]) -> bool:
 def read_counts(path: PathLike, *, encoding: str = "utf-8", member: str | None = None) -> Counts:
     """Read a mapping from word to count. Repeated words are summed."""
     rows = tables.read_rows(path, _splits_well, encoding, member)
-    names, rows = tables.split_heading(rows, _fits, path, "a word and its count")
     width = tables.usual_width(rows)
+    # A title can end in a number too, so the first row of data must have the usual width.
+    layout = "a word and its count"
+    names, rows = tables.split_heading(rows, lambda f: _fits(f) and len(f) == width, path, layout)
     word, count = _columns(names, [row.fields for row in rows if len(row.fields) == width], path)
     if width == 2:  # with spaces for separators, a phrase falls into several fields
         rows = [row if len(row.fields) <= 2 else _joined(row, count) for row in rows]
@@ -38,11 +38,12 @@ def read_counts(path: PathLike, *, encoding: str = "utf-8", member: str | None =
 def _columns(names: list[str], rows: list[list[str]], path: PathLike) -> tuple[int, int]:
     sample = rows[:: max(1, len(rows) // 1000)]
     shares = [
-        np.mean([bool(_NUMERAL.fullmatch(f)) for f in column])
+        np.mean([bool(tables.NUMERAL.fullmatch(f)) for f in column])
         for column in zip(*sample, strict=True)
     ]
     counts = [i for i, share in enumerate(shares) if share == max(shares)]
     words = [i for i, share in enumerate(shares) if share < max(shares) and share <= 0.9]
+    counts = [i for i in counts if not names or names[i] not in ("rank", "id", "index", "")]
     counts = [i for i, n in enumerate(names) if re.fullmatch(r"counts?|freq\w*|n", n)] or counts
     words = [i for i, n in enumerate(names) if re.fullmatch(r"(word|token|term)s?", n)] or words
     if len(words) != 1 or len(counts) != 1:
@@ -54,7 +55,7 @@ def _columns(names: list[str], rows: list[list[str]], path: PathLike) -> tuple[i
 def _joined(row: tables.Row, count: int) -> tables.Row:
     fields = row.fields
     phrase = fields[1:] if count == 0 else fields[:-1]
-    if any(map(_NUMERAL.fullmatch, phrase[1:])):  # as likely a spaced number: 1 234
+    if any(map(tables.NUMERAL.fullmatch, phrase[1:])):  # as likely a spaced number: 1 234
         return row
     joined = [fields[0], " ".join(phrase)] if count == 0 else [" ".join(phrase), fields[-1]]
     return tables.Row(row.line, joined)

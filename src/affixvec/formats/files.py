@@ -23,7 +23,9 @@ _COMPRESSED: dict[bytes, Callable[..., Any]] = {
     rb"\xfd7zXZ\x00": lzma.open,
 }
 _DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
-_NOT_DATA = re.compile(r"(^|/)(\.[^./]|__MACOSX|readme|licen[cs]e|meta(data)?\.json)", re.I)
+_NOT_DATA = re.compile(
+    r"(^|/)(\.[^./]|__MACOSX|(readme|licen[cs]e)(\.\w+)?$|meta(data)?\.json)", re.I
+)
 
 
 def is_data(name: str) -> bool:
@@ -84,12 +86,29 @@ def _unpack(stream: Any, stack: ExitStack, path: PathLike, member: str | None) -
     return None
 
 
+def members(path: Path) -> list[str | None]:
+    """The data files in an archive; for any other file, just None."""
+    try:
+        with open_input(path):
+            return [None]
+    except _SeveralFiles as error:
+        return list(error.names)
+
+
+class _SeveralFiles(InputError):
+    names: list[str]
+
+
 def _choose(names: list[str], member: str | None, path: PathLike) -> str:
     names = [name for name in names if member or is_data(name)]
     fitting = [name for name in names if member in (None, name, PurePosixPath(name).name)]
+    if member in names:
+        return member
     if len(fitting) != 1:
         cause = f"the archive holds {examples(names, 20) or 'no data'}: name one file as `member`"
-        raise InputError(cause, path)
+        error = _SeveralFiles(cause, path)
+        error.names = sorted(fitting)
+        raise error
     return fitting[0]
 
 

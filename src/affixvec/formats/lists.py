@@ -19,23 +19,24 @@ def read_words(path: PathLike, *, encoding: str = "utf-8", member: str | None = 
 def read_ratings(
     path: PathLike, *, encoding: str = "utf-8", member: str | None = None
 ) -> pd.DataFrame:
-    """Columns a, b and rating, from two words and the first number after them."""
-
-    def rating(fields: list[str]) -> int | None:
-        return next(
-            (i for i in range(2, len(fields)) if re.fullmatch(r"-?[\d.,]*\d", fields[i])), None
-        )
+    """Columns a, b and rating: the first two columns of words, and the first of numbers after."""
 
     def fits(fields: list[str]) -> bool:
-        return rating(fields) is not None and not fields[0].startswith("#")
+        return not fields[0].startswith("#") and any(map(tables.NUMERAL.fullmatch, fields[2:]))
 
-    rows = tables.read_rows(path, fits, encoding, member)
+    rows = tables.read_rows(path, lambda fields: len(fields) > 2 and fits(fields), encoding, member)
     _, rows = tables.split_heading(rows, fits, path, "two words and a rating")
-    rated = []
+    width = min(tables.usual_width(rows), 8)
+    sample = zip(*(row.fields[:width] for row in rows if len(row.fields) >= width), strict=True)
+    numeric = [2 * sum(bool(tables.NUMERAL.fullmatch(f)) for f in c) >= len(c) for c in sample]
+    words = [i for i, is_number in enumerate(numeric) if not is_number][:2]
+    if len(words) < 2 or True not in numeric[words[1] :]:
+        raise InputError("expected two columns of words and then one of ratings", path)
+    rating, rated = numeric.index(True, words[1]), []
     for row in rows:
-        if (column := rating(row.fields)) is None:
+        if len(row.fields) <= rating:
             raise InputError(f"expected two words and a rating: {row.fields[:6]}", path, row.line)
-        rated.append((*row.fields[:2], tables.number(row, column, path)))
+        rated.append((*(row.fields[i] for i in words), tables.number(row, rating, path)))
     return pd.DataFrame(rated, columns=["a", "b", "rating"])
 
 

@@ -10,7 +10,8 @@ from affixvec import limits
 from affixvec.errors import InputError, PathLike, warn
 from affixvec.formats.files import as_text, open_input
 
-NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
+_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
+NUMERAL = re.compile(r"[-+]?\.?\d[\d.,]*([eE][-+]?\d+)?", re.ASCII)  # looks like one, at least
 _SEPARATORS = ("\t", ";", ",", " ")
 
 
@@ -85,9 +86,11 @@ def split_heading(
 ) -> tuple[list[str], list[Row]]:
     """The column names in lower case (or none), and the rows below any titles and names."""
     start = next((i for i, row in enumerate(rows[:10]) if fits(row.fields)), None)
+    if not rows:
+        raise InputError("the file is empty", path)
     if start is None:
         cause = f"expected {layout}, found {len(rows[0].fields)} field(s): {rows[0].fields[:6]}"
-        raise InputError(cause, path, rows[0].line) if rows else InputError("is empty", path)
+        raise InputError(cause, path, rows[0].line)
     names = []
     if start and len(rows[start - 1].fields) == usual_width(rows[start:]):
         names = [name.lower().lstrip("# ") for name in rows[start - 1].fields]
@@ -98,7 +101,8 @@ def split_heading(
 
 
 def usual_width(rows: list[Row]) -> int:
-    return Counter(len(row.fields) for row in rows).most_common(1)[0][0]
+    widths = Counter(len(row.fields) for row in reversed(rows))  # on a tie, not a title's
+    return max(widths, key=widths.__getitem__, default=0)
 
 
 def check_width(row: Row, width: int, path: PathLike) -> list[str]:
@@ -110,7 +114,7 @@ def check_width(row: Row, width: int, path: PathLike) -> list[str]:
 
 def number(row: Row, column: int, path: PathLike) -> float:
     field = row.fields[column]
-    if not NUMBER.fullmatch(field):
+    if not _NUMBER.fullmatch(field):
         cause = f"{field!r} is not a plain number (no thousands separator, a point for decimals)"
         raise InputError(cause, path, row.line)
     return int(field) if field.isdigit() and len(field) < 19 else float(field)

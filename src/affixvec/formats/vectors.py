@@ -81,7 +81,17 @@ def _read_word2vec(
             "If the header is wrong, set `ignore_header_count`",
             path,
         )
-    return word2vec.decode(words, encoding, path), table
+    return _bare(word2vec.decode(words, encoding, path), path), table
+
+
+def _bare(words: list[str], path: Path) -> list[str]:
+    """Without what data frames add to every word: a row number, or quotes."""
+    if len(words) > 1 and all(re.fullmatch(r"-?\d*\.\d+(e.*)?", word) for word in words[:100]):
+        raise InputError("its rows hold numbers only: each must start with its word", path)
+    for wrapped in (r"\d+\t(.+)", r'"(.+)"'):
+        if len(words) > 1 and all(re.fullmatch(wrapped, word) for word in words):
+            words = [re.sub(wrapped, r"\1", word) for word in words]
+    return words
 
 
 def _has_rows(head: bytes) -> bool:

@@ -96,8 +96,9 @@ def read_text(
 def _unless_heading(lines: list[bytes], path: PathLike) -> bytes:
     """The first line, or nothing if it is a title or a data frame's column numbers."""
     fields, width = lines[0].split(), trailing_numbers(lines[0])
-    numbered = width > 2 and fields[-width:] == [b"%d" % i for i in range(width)]
-    if fields and (not width or (numbered and b"." in lines[1].split(None, 1)[-1])):
+    counting = ([b"%d" % (i + start) for i in range(width)] for start in (0, 1))
+    numbered = width > 2 and fields[-width:] in counting and fields[0] in (b"0", b"word", b"token")
+    if fields and (not width or (numbered and b"." in b"".join(lines[1:2]))):
         warn(f"took line 1 for a heading: {lines[0][:60].decode(errors='replace')!r}", path)
         return b""
     return lines[0]
