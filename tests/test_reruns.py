@@ -17,10 +17,10 @@ LAST = {"answers", "scores"}
 FROM_OPERATORS = {"operators", "predictions", *LAST}
 THRESHOLDS = [
     ("analogy", "min_cosine", 0.97, LAST),
-    ("rules", "min_pairs", 135, {"rules", *FROM_OPERATORS}),
-    ("rules", "min_similarity", 0.84, {"rules", *FROM_OPERATORS}),
-    ("rules", "min_frequency", 50_000, {"candidates", "rules", *FROM_OPERATORS}),
-    ("rules", "branching_factor", 16, {"affixes", "candidates", "rules", *FROM_OPERATORS}),
+    ("rules", "min_pairs", 150, {"rules", *FROM_OPERATORS}),
+    ("rules", "min_similarity", 0.8, {"rules", *FROM_OPERATORS}),
+    ("rules", "min_frequency", 80_000, {"candidates", "rules", *FROM_OPERATORS}),
+    ("rules", "branching_factor", 30, {"affixes", "candidates", "rules", *FROM_OPERATORS}),
 ]
 
 
