@@ -1,7 +1,6 @@
 # For `snakemake --sdm conda`. The steps import the affixvec library that started the run.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python >=3.11,<3.14
   - filelock >=3.13

@@ -60,7 +60,7 @@ class Project:
         before = self._logs()
         process = self.start(*arguments, **options)
         self.output = process.communicate()[0]
-        assert (process.returncode != 0) == fails, self.output
+        assert (process.returncode != 0) == fails, self.output[-3000:]
         return {log.parts[0].removesuffix(".log") for log, _ in self._logs() - before}
 
     def _logs(self):

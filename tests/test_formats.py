@@ -102,6 +102,7 @@ SAVED = {
     "blank lines": lambda data: b"\n" + data.replace(b"\n", b"\n \n"),
     "trailing space": lambda data: data.replace(b"\n", b" \n"),
     "tabs": lambda data: data.replace(b" ", b"\t"),
+    "aligned": lambda data: data.replace(b" ", b"\t").replace(b"null\t", b"null\t\t"),
     "no last newline": bytes.rstrip,
     "title": lambda data: b"Exported from my old study notes today\n" + data,
     "gz": gzip.compress,

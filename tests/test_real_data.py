@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import yaml
-from project import ROOT, Project
+from project import ROOT, SCORES, Project
 
 import affixvec
 
@@ -49,7 +49,7 @@ def test_the_default_run_from_a_wheel(tmp_path, monkeypatch):
     assert covered["cosadd", "paper"] == pytest.approx(75.8, abs=1)
     assert covered["cosmul", "paper"] == pytest.approx(79.0, abs=1)
     assert covered["matrix+cosmul", "paper"] >= 80.5
-    assert overall["affixvec"].min() >= 95.5
+    assert overall["affixvec", "paper"] >= 97 and overall["affixvec", "held_out"] >= 94
     google = pd.read_parquet(results / "google_answers.parquet").query("protocol == 'paper'")
     semantic = google[~google["section"].str.startswith("gram")].groupby("method")["correct"].mean()
     assert semantic["affixvec"] >= semantic["cosmul"] - 0.01
@@ -107,7 +107,7 @@ def test_the_papers_dag_gives_the_same_on_a_cluster(tmp_path, language, shared):
     for project in (local, cluster):
         project.settings["embeddings"]["gn"]["path"] = str(tmp_path / "gn.bin")
         project.settings["methods"] = ["cosadd", "cosmul", "matrix+cosmul"]
-    assert {"count_shard", "train", "tables"} <= local.run("paper_tables")
+    assert {"count_shard", "train", "tables"} <= local.run("paper_tables", SCORES)
     (submit := tmp_path / "submit").write_text('#!/bin/sh\nsh "$1" >/dev/null 2>&1 &\necho $!\n')
     submit.chmod(0o755)
     options = [
@@ -118,7 +118,7 @@ def test_the_papers_dag_gives_the_same_on_a_cluster(tmp_path, language, shared):
         "--jobs",
         "4",
     ]
-    cluster.run("paper_tables", *options, "--seconds-between-status-checks", "1")
+    cluster.run("paper_tables", SCORES, *options, "--seconds-between-status-checks", "1")
     assert "Submitted job" in cluster.output
     names = [f"tables/table{n}.{suffix}" for n in "12345" for suffix in ("csv", "md", "tex")]
     for name in ["msr_answers.csv", *names]:

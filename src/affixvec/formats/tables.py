@@ -64,6 +64,9 @@ def read_rows(
     separator = max(_SEPARATORS, key=lambda s: sum(fits(_split(line, s)) for line in sample))
     rows = [Row(number, _split(line, separator)) for number, line in lines]
     rows = [row for row in rows if row.fields and row.fields != ["sep="]]
+    if separator == "\t" and len({len(row.fields) - row.fields.count("") for row in rows}) == 1:
+        # Runs of tabs that line the columns up, not empty cells.
+        rows = [Row(row.line, list(filter(None, row.fields))) for row in rows]
     for row in rows:
         if max(map(len, row.fields)) > limits.WORD_LENGTH:
             raise InputError(f"a word is over {limits.WORD_LENGTH:,} long", path, row.line)
