@@ -148,7 +148,7 @@ class Vectors:
             table = np.asarray(np.load(folder / "table.npy", mmap_mode="r"))
         words = pq.ParquetFile(folder / "words.parquet").read()
         norms, keys = np.load(folder / "norms.npy"), np.load(folder / "index.npy")
-        entries = np.array(words["entry"].combine_chunks().to_tensor())
+        entries = words["entry"].to_numpy()
         return cls(words["word"].to_pylist(), entries, table, norms, keys)
 
 
