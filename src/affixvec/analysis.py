@@ -19,6 +19,7 @@ from affixvec.words import fold
 
 KINDS = ("rule", "chain", "first part", "last part", "part", "similar spelling", "same start")
 RULE, CHAIN, FIRST, LAST, PART, SIMILAR, START = range(len(KINDS))
+HYPHENS = re.compile(r"[-‐–_/ ]+")
 
 _SHORTEST = 3  # letters in a base word
 _LONGEST = 60  # letters in a word that is taken apart
@@ -92,7 +93,7 @@ class Analyser:
 
     def __call__(self, word: str, avoid: int = -1) -> list[Analysis]:
         """The analyses of a lower-case word that do not rest on the entry `avoid`."""
-        if len(parts := re.split(r"[-‐–_/ ]+", word)) > 1:
+        if len(parts := HYPHENS.split(word)) > 1:
             found = self._by_parts(parts, avoid)
         elif len(word) <= _LONGEST:
             found = [*self._by_rules(word, avoid), *self._compounds(word), *self._by_likeness(word)]

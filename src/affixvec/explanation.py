@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from affixvec.analysis import FIRST, LAST, PART, SIMILAR, START, Analysis
+from affixvec.analysis import FIRST, HYPHENS, LAST, PART, SIMILAR, START, Analysis
 from affixvec.unknown import Estimate
 from affixvec.words import tidy
 
@@ -63,6 +63,6 @@ def _tell(best: Analysis, analyses: list[Analysis], word: str) -> How:
         cut = len(best.base) if best.kind == FIRST else len(word) - len(best.base)
         return "compound", best.base, (), (word[:cut], word[cut:])
     if any(analysis.kind == PART for analysis in analyses) and len(analyses) > 1:
-        return "compound", best.base, (), tuple(analysis.base for analysis in analyses)
+        return "compound", best.base, (), tuple(filter(None, HYPHENS.split(word)))
     rules = tuple(str(step.edit) for step in best.steps)
     return "rules" if rules else "spelling", best.base, rules, ()

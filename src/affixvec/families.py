@@ -139,9 +139,10 @@ class Families(list[Family]):
         operators = in_parallel(lambda family: family.operator[-2:], self)
         words, tables = self.lexicon.vectors.words, []
         for number, (family, (strength, quality)) in enumerate(zip(self, operators, strict=True)):
+            similar = np.argsort(-self.lexicon.vectors.cosines(family.a, family.b), kind="stable")
             tables += [
-                (number, quality, strength, edit, words[a], words[b])
-                for a, b, edit in zip(family.a, family.b, family.edits, strict=True)
+                (number, quality, strength, family.edits[i], words[family.a[i]], words[family.b[i]])
+                for i in similar.tolist()
             ]
         key = ["family", "quality", "strength", "edit"]
         table = describe(

@@ -61,16 +61,12 @@ def run(main: Callable[[Job], None]) -> None:
             main(Job(SimpleNamespace(**inputs), SimpleNamespace(**drafts), settings))
             write_record(Path(snakemake.input.stamp), snakemake.input, snakemake.output)
     except (InputError, OSError) as error:
-        tell(
-            f"Error: {error}"
-            if isinstance(error, InputError)
-            else f"Error: {snakemake.output[0]}: {error}"
-        )
+        place = "" if isinstance(error, InputError) else f"{snakemake.output[0]}: "
+        tell(f"Error: {place}{error}")
         sys.exit(1)
     except Exception:
         tell(traceback.format_exc(), shown=False)
         raise
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> (
-        20 if sys.platform == "darwin" else 10
-    )
+    usage = resource.getrusage(resource.RUSAGE_SELF)
+    peak = usage.ru_maxrss >> (20 if sys.platform == "darwin" else 10)
     tell(f"Done in {time.monotonic() - start:.1f} s, peak memory {peak} MB", shown=False)
