@@ -8,6 +8,7 @@ import resource
 import sys
 import time
 import warnings
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import rows
@@ -30,8 +31,8 @@ def measure(name: str, folder: Path, size: int, peer: bool) -> tuple[float, int]
 
 
 def in_new_process(*arguments: object) -> tuple[float, int]:
-    with multiprocessing.get_context("spawn").Pool(1) as pool:
-        return pool.apply(measure, arguments)
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(measure, *arguments).result()
 
 
 def main(folder: str, *wanted: str) -> None:
