@@ -175,6 +175,8 @@ def test_counts_round_trip_through_a_spreadsheet(tmp_path_factory, delimiter, wo
         (affixvec.read_analogies, b"a b c d\n" * 3 + b"a b c", "line 4: has 3 fields"),
         (affixvec.read_analogies, b"caf\xe9 b c d\n", "encoding"),
         (affixvec.read_analogies, b" \n", "empty"),
+        (affixvec.read_counts, b"word,count\nthe,NaN\nof,4\nto,3\n", "line 2"),
+        (affixvec.read_counts, b"word,count\nthe,\nof,4\nto,3\n", "line 2"),
         (affixvec.read_counts, b"rank,word\n1,the\n2,of\n", "header row"),
         (affixvec.read_vectors, b"0.1\t0.2\t0.3\n-0.4\t0.5\t0.6\n", "numbers only"),
         (lists.read_ratings, b"a,b,1,2\nc,d,3,4\nold,new,NA,0.4\n", "line 3: 'NA'"),
@@ -266,7 +268,9 @@ def test_vectors_from_data_frames(tmp_path, text):
 
 
 def test_titles_and_row_numbers_are_not_data(tmp_path):
-    (tmp_path / "c").write_text("# total 1000\nWord counts 2024\nthe 9\nof 5\nice cream 2\nto 1\n")
+    (tmp_path / "c").write_text(
+        "# total 1000\nWord counts 2024\nthe 9\nof 5\nice cream 2\nto 1\nTotal 17\n"
+    )
     assert dict(affixvec.read_counts(tmp_path / "c")) == {
         "the": 9,
         "of": 5,

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from affixvec.counts import Counts
-from affixvec.errors import InputError, PathLike
+from affixvec.errors import InputError, PathLike, warn
 from affixvec.formats import tables
 
 
@@ -32,6 +32,11 @@ def read_counts(path: PathLike, *, encoding: str = "utf-8", member: str | None =
     words = [tables.check_width(row, width, path)[word] for row in rows]
     values = np.array([tables.number(row, count, path) for row in rows])
     _check_values(rows, count, values, path)
+    if "" in words:
+        raise InputError("the word is empty", path, rows[words.index("")].line)
+    if re.fullmatch(r"(?i)(grand )?total|sum", words[-1]) and values[-1] == values[:-1].sum():
+        warn(f"took line {rows[-1].line} for the total, not a word", path)
+        words, values = words[:-1], values[:-1]
     return Counts.from_table(pa.table({"word": words, "count": values}))
 
 

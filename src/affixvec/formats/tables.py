@@ -94,8 +94,12 @@ def split_heading(
     if start is None:
         cause = f"expected {layout}, found {len(rows[0].fields)} field(s): {rows[0].fields[:6]}"
         raise InputError(cause, path, rows[0].line)
-    names = []
-    if start and len(rows[start - 1].fields) == usual_width(rows[start:]):
+    names, width = [], usual_width(rows[start:])
+    # Only one row can name the columns. A full row below that one is faulty data.
+    full = [row for row in rows[:start] if len(row.fields) == width and row.fields[0][:1] != "#"]
+    if full and full[0] is not rows[start - 1] and not rows[start - 1].fields[0].startswith("#"):
+        raise InputError(f"expected {layout}: {rows[start - 1].fields}", path, rows[start - 1].line)
+    if start and len(rows[start - 1].fields) == width:
         names = [name.lower().lstrip("# ") for name in rows[start - 1].fields]
     for row in rows[:start]:
         if not row.fields[0].startswith("#"):
