@@ -46,8 +46,8 @@ def weigh_families(
     for span in spans(len(edits), 4096):
         known = np.logical_and(a[span].any(axis=1), b[span].any(axis=1)).reshape(-1)
         offset = unit((b[span] - a[span]) * known[:, None])
-        # The same word twice (series, series) may be any large family's pair.
         needed = np.array([_CLAIM_ALIKE if edit else _CLAIM for edit in edits[span]])[:, None]
+        # The same word twice (series, series) may be any large family's pair.
         claimed = (offset @ offsets[:large].T >= needed) | (known & ~offset.any(axis=1))[:, None]
         spelled = [
             (row, family, pairs)

@@ -94,7 +94,7 @@ class Family:
 
 
 class Families(list[Family]):
-    """All families of a lexicon, from `grouping.group_pairs`."""
+    """All families of a lexicon, from `choice.find_families`."""
 
     def __init__(self, lexicon: Lexicon, pairs: pd.DataFrame, space: Space) -> None:
         self.lexicon, self.pairs, self.space = lexicon, pairs, space
