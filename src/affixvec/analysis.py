@@ -1,185 +1,194 @@
-"""Analyse a word, by spelling alone, into a known word and the way from there."""
+"""Analyse words, by spelling alone, into a known word and the way from there."""
 
-import math
 import re
-from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
-from affixvec.edits import Edit
 from affixvec.families import Families
-from affixvec.spelling import shared_start
-from affixvec.tries import LONGEST_AFFIX
+from affixvec.letters import Letters, Pieces, Table
+from affixvec.parallel import spans
+from affixvec.undoing import Undoing
 from affixvec.vectors import Vectors
-from affixvec.words import fold
+from affixvec.words import Words, fold
 
-KINDS = ("rule", "chain", "first part", "last part", "part", "similar spelling", "same start")
-RULE, CHAIN, FIRST, LAST, PART, SIMILAR, START = range(len(KINDS))
+KINDS = range(7)
+RULE, CHAIN, FIRST, LAST, PART, SIMILAR, START = KINDS
 HYPHENS = re.compile(r"[-‐–_/ ]+")
+STEPS = 3
+ANALYSIS = np.dtype(
+    [
+        ("word", int),
+        ("kind", int),
+        ("base", int),  # a position among the embedding's words
+        ("size", int),  # letters in the base
+        ("kept", int),  # letters of the word that the base accounts for
+        ("steps", int, STEPS),  # edits of `Undoing`, from the base toward the word; then -1
+    ]
+)
 
 _SHORTEST = 3  # letters in a base word
+_TELLING = 5  # letters that two words rarely share by chance
 _LONGEST = 60  # letters in a word that is taken apart
-_MIN_PAIRS = 8  # of a rule
-_PER_AFFIX = 12  # rules tried for each ending or beginning
+_START = "U16"  # so many letters are compared for words that start alike
 
 
-class Step(NamedTuple):
-    edit: Edit  # from the base toward the word
-    family: int
-    support: float  # log of the rule's number of pairs
+def known_words(vectors: Vectors, lexicon: Vectors) -> Table:
+    """From a word in lower case to its position, that of the lexicon's spelling if it has one."""
+    words = lexicon.words + vectors.words
+    keys = [Letters([*map(fold, words[span])]).hashes() for span in spans(len(words), 50_000)]
+    positions = np.append(vectors.index.find(lexicon.words), np.arange(len(vectors)))
+    return Table.of(np.concatenate(keys), positions)
 
 
-Undoing = dict[str, list[tuple[Edit, int, Step]]]
+def _analyses(kind: int, word: np.ndarray, base: np.ndarray, size: np.ndarray) -> np.ndarray:
+    """Those with a known base, all of whose letters are kept."""
+    known = np.flatnonzero(base >= 0)
+    found = np.empty(len(known), ANALYSIS)
+    found["word"], found["kind"], found["base"] = word[known], kind, base[known]
+    found["size"], found["kept"], found["steps"] = size[known], size[known], -1
+    return found
 
 
-class Analysis(NamedTuple):
-    kind: int
-    base: str
-    entry: int
-    steps: tuple[Step, ...]
-    kept: int  # letters of the word that the base accounts for
+def _first_few(word: np.ndarray, merit: np.ndarray, number: int) -> np.ndarray:
+    """The rows of each word's best few, best first."""
+    order = np.lexsort((-merit, word))
+    return order[np.arange(len(word)) - word[order].searchsorted(word[order]) < number]
+
+
+def _less_a_letter(letters: Letters, words: Pieces) -> tuple[Pieces, np.ndarray]:
+    """The hashes of the longer words without any one letter but the first."""
+    words, at = words.each(1, (words.size - 1) * (words.size >= _TELLING))
+    before, after = (words.start, words.start + at), (words.start + at + 1, words.stop)
+    return words, letters.join(letters.hash(*before), at, letters.hash(*after))
 
 
 class Analyser:
-    def __init__(self, vectors: Vectors, families: Families) -> None:
-        self.vectors, self.families = vectors, families
+    def __init__(self, vectors: Vectors, families: Families, known: Table) -> None:
+        self.vectors, self.families, self.known = vectors, families, known
 
     @cached_property
-    def known(self) -> dict[str, int]:
-        """The entry of every word in lower case, by the lexicon's spelling where it has one."""
-        words, lexicon = self.vectors.words, self.families.lexicon
-        known = dict(
-            zip(map(fold, reversed(words)), self.vectors.entries[::-1].tolist(), strict=True)
+    def undoing(self) -> Undoing:
+        return Undoing(self.families)
+
+    @cached_property
+    def _lexicon(self) -> Letters:
+        return Letters(self.families.lexicon.words)
+
+    @cached_property
+    def frequent(self) -> np.ndarray:
+        """The positions of the lexicon's words."""
+        return self.known(self._lexicon.hashes())
+
+    @cached_property
+    def _by_shorter(self) -> Table:
+        """The lexicon's rows, by their spelling with a letter left out."""
+        words, shorter = _less_a_letter(self._lexicon, self._lexicon.words)
+        return Table.of(shorter, words.word)
+
+    @cached_property
+    def _sorted(self) -> tuple[np.ndarray, np.ndarray]:
+        """The starts of the lexicon's words in alphabetical order, and their rows."""
+        return np.unique(np.array(self.families.lexicon.words, _START), return_index=True)
+
+    def __call__(self, words: Words, avoid: np.ndarray) -> np.ndarray:
+        """For lower-case words, in order: one analysis per entry, other than that in `avoid`."""
+        letters = Letters(words)
+        hyphenated = np.array([bool(HYPHENS.search(word)) for word in words], bool)
+        plain = letters.words.take(~hyphenated & (letters.words.size <= _LONGEST))
+        found = np.concatenate(
+            [
+                self._by_parts(words, np.flatnonzero(hyphenated), avoid),
+                self._by_rules(letters, plain, avoid),
+                *self._compounds(letters, plain),
+                *self._by_slips(letters, plain),
+                self._by_start(words, plain.word),
+            ]
         )
-        return known | dict(
-            zip(lexicon.words[::-1], self.lexicon_entries[::-1].tolist(), strict=True)
-        )
+        found = found[self._allowed(found["base"], avoid[found["word"]])]
+        keys = found["word"] * len(self.vectors) + self.vectors.entries[found["base"]]
+        first = np.unique(keys, return_index=True)[1]
+        return found[first[np.lexsort((first, found["word"][first]))]]
 
-    @cached_property
-    def lexicon_entries(self) -> np.ndarray:
-        return self.vectors.find(self.families.lexicon.vectors.words)
+    def _allowed(self, base: np.ndarray, avoid: np.ndarray) -> np.ndarray:
+        return (base >= 0) & (self.vectors.entries[base] != avoid)
 
-    @cached_property
-    def _undo(self) -> tuple[Undoing, Undoing]:
-        """The edits that lead back to a base: by the ending they need, and by the beginning."""
-        by_end: Undoing = defaultdict(list)
-        by_start: Undoing = defaultdict(list)
-        homes = self.families.of_edit
-        for pairs, edit in sorted(((sum(h.values()), e) for e, h in homes.items()), reverse=True):
-            tried = (
-                by_start[edit.new_start]
-                if edit.side in ("prefix", "both")
-                else by_end[edit.new_end]
-            )
-            if pairs >= _MIN_PAIRS and len(tried) < _PER_AFFIX:
-                family = max(homes[edit], key=homes[edit].__getitem__)
-                tried.append(
-                    (edit.inverse(), len("".join(edit[::2])), Step(edit, family, math.log(pairs)))
-                )
-        return dict(by_end), dict(by_start)
-
-    @cached_property
-    def _sorted(self) -> list[str]:
-        return sorted(set(self.families.lexicon.words))
-
-    @cached_property
-    def _less_a_letter(self) -> dict[str, str]:
-        words = reversed(self.families.lexicon.words)  # so that the most frequent word wins
-        return {w[:i] + w[i + 1 :]: w for w in words if len(w) > 4 for i in range(1, len(w))}
-
-    def __call__(self, word: str, avoid: int = -1) -> list[Analysis]:
-        """The analyses of a lower-case word that do not rest on the entry `avoid`."""
-        if len(parts := HYPHENS.split(word)) > 1:
-            found = self._by_parts(parts, avoid)
-        elif len(word) <= _LONGEST:
-            found = [*self._by_rules(word, avoid), *self._compounds(word), *self._by_likeness(word)]
-        else:
-            found = []
-        best: dict[int, Analysis] = {}
-        for analysis in found:
-            best.setdefault(analysis.entry, analysis)
-        best.pop(avoid, None)
-        return list(best.values())
-
-    def _by_parts(self, parts: list[str], avoid: int) -> list[Analysis]:
+    def _by_parts(self, words: Words, rows: np.ndarray, avoid: np.ndarray) -> np.ndarray:
         """A hyphenated word is the same word without hyphens, or else the sum of its parts."""
-        joined = "".join(parts)
-        if self.known.get(joined, avoid) != avoid:
-            return [Analysis(SIMILAR, joined, self.known[joined], (), len(joined))]
-        found = []
-        for part in filter(None, parts[:_LONGEST]):
-            if part in self.known:
-                found.append(Analysis(PART, part, self.known[part], (), len(part)))
-            else:
-                found += self._by_rules(part, avoid)[:1]
-        return found
+        split = [HYPHENS.split(str(words[row])) for row in rows]
+        joined = Letters(["".join(parts) for parts in split])
+        base = self.known(joined.hashes())
+        whole = self._allowed(base, avoid[rows])
+        split = [[] if skip else parts[:_LONGEST] for parts, skip in zip(split, whole, strict=True)]
+        letters = Letters([part for parts in split for part in parts])
+        word, parts = rows.repeat([len(parts) for parts in split]), letters.words
+        own = self.known(letters.hashes())
+        derived = self._by_rules(
+            letters, parts.take((own < 0) & (parts.size <= _LONGEST)), avoid[word]
+        )
+        derived = derived[np.unique(derived["word"], return_index=True)[1]]
+        derived["word"] = word[derived["word"]]
+        similar = _analyses(SIMILAR, rows[whole], base[whole], joined.words.size[whole])
+        return np.concatenate([similar, _analyses(PART, word, own, parts.size), derived])
 
-    def _by_rules(self, word: str, avoid: int) -> list[Analysis]:
+    def _by_rules(self, letters: Letters, forms: Pieces, avoid: np.ndarray) -> np.ndarray:
         """Undo one edit; where that gives no known word, go on from the shorter results."""
-        known, found = self.known, []
-        frontier: list[tuple[str, tuple[Step, ...]]] = [(word, ())]
-        for kind in (RULE, CHAIN, CHAIN):
-            further = []
-            for form, later in frontier:
-                for base, added, step in self._undone(form):
-                    if (entry := known.get(base, avoid)) != avoid:
-                        if base != word and len(base) >= _SHORTEST:
-                            found.append(
-                                Analysis(kind, base, entry, (step, *later), len(base) - added)
-                            )
-                    elif not added and len(base) > 4:
-                        further.append((base, (step, *later)))
-            if any(analysis.kept > 4 for analysis in found):
-                break
-            frontier = sorted(further, key=lambda item: -item[1][0].support)[:3]
-        return sorted(found, key=lambda analysis: -analysis.kept - analysis.steps[0].support / 4)
+        undoing, found = self.undoing, []
+        later = np.full((len(forms.word), STEPS), -1)
+        settled = np.zeros(len(avoid), bool)
+        for depth in range(STEPS):
+            form, edit, stem, hashes = undoing(letters, forms)
+            base, lost = self.known(hashes), undoing.lost[edit]
+            known = self._allowed(base, avoid[stem.word])
+            size = stem.size + undoing.growth[edit]
+            hit = np.flatnonzero(known & (size >= _SHORTEST))
+            new = _analyses(CHAIN if depth else RULE, stem.word[hit], base[hit], size[hit])
+            new["kept"] -= lost[hit]
+            new["steps"] = np.column_stack([edit[hit], later[form[hit], :-1]])
+            found.append(new)
+            settled[new["word"][new["kept"] >= _TELLING]] = True
+            rows = np.flatnonzero(~known & (lost == 0) & (size >= _TELLING) & ~settled[stem.word])
+            rows = rows[_first_few(stem.word[rows], undoing.support[edit[rows]], 3)]
+            forms, later = stem.take(rows), np.column_stack([edit[rows], later[form[rows], :-1]])
+        every = np.concatenate(found)
+        merit = every["kept"] + undoing.support[every["steps"][:, 0]] / 4
+        return every[np.lexsort((-merit, every["word"]))]
 
-    def _undone(self, form: str) -> list[tuple[str, int, Step]]:
-        """Each string that an edit turns into `form`, with the letters that undoing it adds."""
-        (by_end, by_start), size = self._undo, len(form)
-        undone = []
-        for k in range(min(LONGEST_AFFIX, size - 2) + 1):
-            if edits := by_end.get(form[size - k :]):
-                stem = form[: size - k]
-                undone += [
-                    (undo.apply(form) or "" if undo.inner else stem + undo.new_end, added, step)
-                    for undo, added, step in edits
-                ]
-            if edits := by_start.get(form[:k]):
-                stem = form[k:]
-                undone += [
-                    (
-                        undo.apply(form) or ""
-                        if undo.end or undo.new_end
-                        else undo.new_start + stem,
-                        added,
-                        step,
-                    )
-                    for undo, added, step in edits
-                ]
-        return undone
+    def _compounds(self, letters: Letters, words: Pieces) -> Iterator[np.ndarray]:
+        (word, start, stop), cut = words.each(_SHORTEST, words.size - _SHORTEST)
+        first = self.known(letters.hash(start, start + cut))
+        last = self.known(letters.hash(start + cut, stop))
+        both = (first >= 0) & (last >= 0)
+        yield _analyses(FIRST, word[both], first[both], cut[both])
+        yield _analyses(LAST, word[both], last[both], (stop - start - cut)[both])
 
-    def _compounds(self, word: str) -> Iterator[Analysis]:
-        known = self.known
-        for cut in range(_SHORTEST, len(word) - _SHORTEST + 1):
-            first, last = word[:cut], word[cut:]
-            if first in known and last in known:
-                yield Analysis(FIRST, first, known[first], (), len(first))
-                yield Analysis(LAST, last, known[last], (), len(last))
+    def _by_slips(self, letters: Letters, words: Pieces) -> Iterator[np.ndarray]:
+        """Words that are one slip of the pen away."""
+        long = words.take(words.size >= _TELLING)
+        cut, shorter = _less_a_letter(letters, words)
+        base = self.known(shorter)
+        yield _analyses(SIMILAR, cut.word, base, cut.size - 1)
+        for asked, keys in (long, letters.hash(*long[1:])), (cut.take(base < 0), shorter[base < 0]):
+            row = self._by_shorter(keys)
+            asked = asked.take(row >= 0)
+            yield self._resembling(SIMILAR, asked.word, row[row >= 0], asked.size - 1)
 
-    def _by_likeness(self, word: str) -> Iterator[Analysis]:
-        """Frequent words that are one slip away, and those that start most alike."""
-        known, near = self.known, self._less_a_letter
-        if len(word) > 4:
-            for shorter in [word, *(word[:i] + word[i + 1 :] for i in range(1, len(word)))]:
-                base = shorter if shorter in known and shorter != word else near.get(shorter)
-                if base and base != word:
-                    yield Analysis(SIMILAR, base, known[base], (), len(word) - 1)
-        at = bisect_left(self._sorted, word)
-        for base in self._sorted[max(at - 2, 0) : at + 3]:
-            if (kept := shared_start(word, base)) > 4 and base != word:
-                yield Analysis(START, base, known[base], (), kept)
+    def _by_start(self, words: Words, rows: np.ndarray) -> np.ndarray:
+        """The frequent words that start most alike: a word's neighbours in the alphabet."""
+        (ordered, row), starts = self._sorted, np.array(words, _START)[rows]
+        near = ordered.searchsorted(starts)[:, None] + np.arange(-2, 3)
+        asked, place = np.nonzero((near >= 0) & (near < len(row)))
+        near = near[asked, place]
+        own, other = (a[:, None].view(np.uint32) for a in (starts[asked], ordered[near]))
+        kept = np.logical_and.accumulate((own == other) & (own > 0), axis=1).sum(axis=1)
+        asked, near, kept = (column[kept >= _TELLING] for column in (asked, near, kept))
+        return self._resembling(START, rows[asked], row[near], kept)
+
+    def _resembling(
+        self, kind: int, word: np.ndarray, row: np.ndarray, kept: np.ndarray
+    ) -> np.ndarray:
+        """Analyses whose bases are rows of the lexicon."""
+        found = _analyses(kind, word, self.frequent[row], self._lexicon.words.size[row])
+        found["kept"] = kept[self.frequent[row] >= 0]
+        return found

@@ -1,14 +1,22 @@
 """Say where an estimated vector comes from."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from affixvec.analysis import FIRST, HYPHENS, LAST, PART, SIMILAR, START, Analysis
+from affixvec.analysis import FIRST, HYPHENS, LAST, PART, SIMILAR, START, Analyser
+from affixvec.edits import Edit
 from affixvec.unknown import Estimate
-from affixvec.words import tidy
+from affixvec.words import fold, tidy
 
 How = tuple[str, str | None, tuple[str, ...], tuple[str, ...]]  # source, base, rules, parts
+
+
+class Analysis(NamedTuple):
+    kind: int
+    base: str
+    steps: list[Edit]
 
 
 @dataclass(frozen=True)
@@ -34,16 +42,23 @@ class Explanation:
         return f"{self.word}: {how} ({known}confidence {self.confidence:.2f})"
 
 
-def explain(words: list[str], matches: list[str | None], estimate: Estimate) -> list[Explanation]:
+def explain(
+    words: list[str], matches: list[str | None], estimate: Estimate, analyser: Analyser
+) -> list[Explanation]:
     """`matches` holds each word's spelling in the embedding, if it has one."""
-    readings, explained = estimate.readings, []
-    starts = readings.word.searchsorted(np.arange(len(words) + 1))
+    found, edits, explained = estimate.readings.analyses, analyser.undoing.edits, []
+    columns = (found[name].tolist() for name in ("kind", "base", "steps"))
+    every = [
+        Analysis(kind, fold(analyser.vectors.words[base]), [edits[i] for i in steps if i >= 0])
+        for kind, base, steps in zip(*columns, strict=True)
+    ]
+    starts = found["word"].searchsorted(np.arange(len(words) + 1))
     for i, (word, match) in enumerate(zip(words, matches, strict=True)):
         own = slice(starts[i], starts[i + 1])
         confidence = 1.0 if match else float(estimate.confidence[i])
         if match and tidy(match) != tidy(word):
             how: How = ("case", match, (), ())
-        elif analyses := readings.analyses[own]:
+        elif analyses := every[own]:
             how = _tell(_clearest(analyses, estimate.shares[own], word), analyses, word)
         else:
             how = ("ngrams" if estimate.confidence[i] else "none", None, (), ())
@@ -64,5 +79,5 @@ def _tell(best: Analysis, analyses: list[Analysis], word: str) -> How:
         return "compound", best.base, (), (word[:cut], word[cut:])
     if any(analysis.kind == PART for analysis in analyses) and len(analyses) > 1:
         return "compound", best.base, (), tuple(filter(None, HYPHENS.split(word)))
-    rules = tuple(str(step.edit) for step in best.steps)
+    rules = tuple(map(str, best.steps))
     return "rules" if rules else "spelling", best.base, rules, ()

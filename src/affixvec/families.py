@@ -136,9 +136,9 @@ class Families(list[Family]):
 
     def table(self) -> pd.DataFrame:
         """A row per family and rule, with examples and the family's cross-validated quality."""
-        operators = in_parallel(lambda family: family.operator[-2:], self)
         words, tables = self.lexicon.vectors.words, []
-        for number, (family, (strength, quality)) in enumerate(zip(self, operators, strict=True)):
+        for number, (family, operator) in enumerate(zip(self, self.operators(), strict=True)):
+            quality, strength = operator.quality, operator.strength
             similar = np.argsort(-self.lexicon.vectors.cosines(family.a, family.b), kind="stable")
             tables += [
                 (number, quality, strength, family.edits[i], words[family.a[i]], words[family.b[i]])
@@ -157,11 +157,17 @@ class Families(list[Family]):
         folder.mkdir(exist_ok=True)
         save_pairs(self.pairs, folder / "pairs.parquet")
         np.save(folder / "space.npy", np.vstack(self.space))
+        np.save(folder / "profiles.npy", self.profiles)
 
     @classmethod
     def load(cls, folder: Path, lexicon: Lexicon) -> Self:
         space = np.load(folder / "space.npy")
-        return cls(lexicon, load_pairs(folder / "pairs.parquet"), Space(space[0], space[1:]))
+        families = cls(lexicon, load_pairs(folder / "pairs.parquet"), Space(space[0], space[1:]))
+        families.profiles = np.load(folder / "profiles.npy")
+        return families
+
+    def operators(self) -> list[Operator]:
+        return list(in_parallel(lambda family: family.operator, self))
 
 
 def rule_table(paper_rules: pd.DataFrame, family_rules: pd.DataFrame) -> pd.DataFrame:

@@ -10,11 +10,13 @@ import pandas as pd
 from affixvec.counts import Counts
 from affixvec.errors import InputError
 from affixvec.model import Model, fit
+from affixvec.ngrams import NgramModel
 from affixvec.parallel import one_blas_thread
 from affixvec.rules import as_rules
 from affixvec.search import nearest, unit
 from affixvec.tasks import spearman
 from affixvec.vectors import Vectors
+from affixvec.words import fold
 
 Guess = Callable[[list[str]], np.ndarray]
 COLUMNS = ["method", "hidden", "words", "cosine", "rank1", "confidence", "pairs", "spearman"]
@@ -43,7 +45,9 @@ def _by_paper(model: Model, words: list[str], copy: bool) -> np.ndarray:
 
     The shortest chain wins, then the largest rule. A word with no chain gets the mean vector.
     """
-    vectors, known = model.embedding, model.unknown.reader.analyser.known
+    vectors = model.embedding
+    spellings = model.ranker.families.lexicon.vectors.words[::-1]
+    known = {fold(word): word for word in [*vectors.words[::-1], *spellings]}
     rules = list(enumerate(as_rules(model.paper_rules)))
     undo = [
         (number, rule._replace(source=rule.target, target=rule.source)) for number, rule in rules
@@ -61,7 +65,7 @@ def _by_paper(model: Model, words: list[str], copy: bool) -> np.ndarray:
     for row, word in zip(rows, map(str.lower, words), strict=True):
         found = (chain for depth in (1, 2) for chain in chains(word, depth) if chain[0] in known)
         if chain := next(found, None):
-            row[:] = vectors.unit(np.array([known[chain[0]]]))[0]
+            row[:] = vectors.unit(vectors.find([known[chain[0]]]))[0]
             for number in [] if copy else chain[1]:
                 row[:] = unit(row @ model.operators[number])
     return rows
@@ -71,8 +75,11 @@ def _mean(model: Model, words: list[str]) -> np.ndarray:
     return np.tile(model.unknown.reader.centre, (len(words), 1))
 
 
-def _by_ngrams(model: Model, words: list[str]) -> np.ndarray:
-    return model.unknown.reader.ngrams([word.lower() for word in words])[0] + _mean(model, words)
+def _by_ngrams(model: Model) -> Guess:
+    """On their own, n-grams do best with a weaker ridge than they have in the model."""
+    lexicon, centre = model.ranker.families.lexicon, model.unknown.reader.centre
+    ngrams = NgramModel.fit(lexicon.words, lexicon.vectors.unit(slice(None)) - centre, 1.0)
+    return lambda words: ngrams([fold(word) for word in words])[0] + centre
 
 
 def _rated(ratings: pd.DataFrame, known: Vectors, guess: Guess) -> dict[str, float]:
@@ -102,7 +109,7 @@ def measure(
         "mean vector": partial(_mean, model),
         "copy the stem": partial(_by_paper, model, copy=True),
         "paper's matrices": partial(_by_paper, model, copy=False),
-        "n-gram ridge": partial(_by_ngrams, model),
+        "n-gram ridge": _by_ngrams(model),
         "affixvec": model.vectors,
     }
     rows: list[dict[str, Any]] = []
@@ -123,6 +130,10 @@ def measure(
     unhidden: dict[str, tuple[Vectors, Guess]] = {
         "true vectors": (vectors, partial(_mean, whole)),
         "affixvec": (vectors, whole.vectors),
+        "affixvec, re-estimated": (
+            seen,
+            partial(whole.vectors, reestimate_below=settings["hide_below"]),
+        ),
     }
     if rival:
         unhidden["fasttext"] = rival, partial(_mean, whole)

@@ -20,9 +20,10 @@ from affixvec.families import rule_table
 from affixvec.formats.saved import check_folder, writing_folder
 from affixvec.lexicon import Lexicon, related_pairs
 from affixvec.operators import fit_operators
-from affixvec.parallel import progress, spans
+from affixvec.parallel import in_parallel, progress, spans
 from affixvec.predictions import predict
 from affixvec.ranking import Ranker
+from affixvec.ridge import load_operators, save_operators
 from affixvec.rules import WordPairs, find_rules
 from affixvec.search import unit
 from affixvec.settings import resolve
@@ -35,7 +36,7 @@ if TYPE_CHECKING:
     from gensim.models import KeyedVectors
 
 METHODS = ("affixvec", *BACKUPS, *baselines.METHODS, "spelling")
-_BATCH = 4096
+_BATCH = 8192
 
 
 @dataclass(repr=False, eq=False)
@@ -100,13 +101,17 @@ class Model:
         wanted = entries < 0
         if reestimate_below:
             wanted |= self.ranker.families.lexicon.counts.frequency(words) < reestimate_below
-        todo = np.flatnonzero(wanted)
-        for at in (todo[span] for span in progress("Estimating", spans(len(todo), _BATCH))):
-            estimate = self.unknown.estimate([words[i] for i in at], entries[at].tolist())
-            new, own = at[entries[at] < 0], (entries[at] >= 0) & (estimate.confidence > 0)
-            rows[new] = estimate.vectors[entries[at] < 0] * self.unknown.weights.scale
+
+        def fill(at: np.ndarray) -> None:
+            estimate = self.unknown.estimate([words[i] for i in at.tolist()], entries[at])
+            new, own = entries[at] < 0, (entries[at] >= 0) & (estimate.confidence > 0)
+            rows[at[new]] = estimate.vectors[new] * self.unknown.weights.scale
             lengths = self.embedding.norms[entries[at[own]], None]
             rows[at[own]] = lengths * unit(rows[at[own]] / lengths + estimate.vectors[own])
+
+        todo = np.flatnonzero(wanted)
+        batches = [todo[span] for span in spans(len(todo), _BATCH)]
+        list(progress("Estimating", in_parallel(fill, batches), total=len(batches)))
         return rows
 
     def explain(self, word: str) -> Explanation:
@@ -114,14 +119,15 @@ class Model:
         return self.explain_all([word])[0]
 
     def explain_all(self, words: Iterable[str]) -> list[Explanation]:
-        words, explained = _listed(words), []
-        for some in (words[span] for span in spans(len(words), _BATCH)):
-            matches = [
-                self.embedding.words[i] if i >= 0 else None for i in self.embedding.index.find(some)
-            ]
-            estimate = self.unknown.estimate(some, self.embedding.find(some).tolist())
-            explained += explain(some, matches, estimate)
-        return explained
+        def told(some: list[str]) -> list[Explanation]:
+            spellings, found = self.embedding.words, self.embedding.index.find(some)
+            matches = [spellings[i] if i >= 0 else None for i in found]
+            estimate = self.unknown.estimate(some, self.embedding.find(some))
+            return explain(some, matches, estimate, self.unknown.reader.analyser)
+
+        words = _listed(words)
+        batches = in_parallel(told, (words[span] for span in spans(len(words), _BATCH)))
+        return [explanation for batch in batches for explanation in batch]
 
     def expanded(self, extra_words: Iterable[str] = (), reestimate_below: float = 0) -> Vectors:
         """The whole embedding, followed by those of `extra_words` that it lacks."""
@@ -160,6 +166,8 @@ class Model:
             np.save(draft / "operators.npy", self.operators)
             self.ranker.families.lexicon.save(draft / "lexicon")
             self.ranker.save(draft / "families")
+            operators = self.ranker.families.operators()
+            save_operators(operators, self.embedding.dimensions, draft / "families")
             self.unknown.save(draft / "unknown")
             (draft / "settings.json").write_text(json.dumps({"min_cosine": self.min_cosine}))
 
@@ -169,6 +177,8 @@ def load(folder: PathLike) -> Model:
     folder = check_folder(folder)
     vectors = Vectors.load(folder / "vectors")
     ranker = Ranker.load(folder / "families", Lexicon.load(folder / "lexicon"))
+    for family, operator in zip(ranker.families, load_operators(folder / "families"), strict=True):
+        family.operator = operator
     return Model(
         vectors,
         pd.read_parquet(folder / "rules.parquet"),

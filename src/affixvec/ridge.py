@@ -4,6 +4,9 @@ With few pairs the operator is just their mean offset; with many it bends to eac
 strength of the pull is the one with the least leave-one-out error, which has a closed form.
 """
 
+import json
+from collections.abc import Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -14,14 +17,18 @@ STRENGTHS = (0.3, 1.0, 3.0, 10.0, 30.0, 100.0)
 
 
 class Operator(NamedTuple):
-    left: np.ndarray  # W = left @ right, of rank at most the number of pairs
-    right: np.ndarray
+    weights: np.ndarray  # W; or, where that is smaller, L above R, with W = Lᵀ R
     bias: np.ndarray
     strength: float
     quality: float  # mean cosine between a left-out pair's prediction and its true vector
 
     def __call__(self, rows: np.ndarray) -> np.ndarray:
-        return unit(rows + rows @ self.left @ self.right + self.bias)
+        weights, half = self.weights, len(self.weights) // 2
+        whole = len(weights) == len(self.bias)
+        moved = rows @ weights if whole else rows @ weights[:half].T @ weights[half:]
+        moved += rows
+        moved += self.bias
+        return unit(moved)
 
 
 def fit_operator(a: np.ndarray, b: np.ndarray) -> Operator:
@@ -45,4 +52,20 @@ def fit_operator(a: np.ndarray, b: np.ndarray) -> Operator:
         trials.append((float(np.vecdot(unit(b[tested] - errors), b[tested]).mean()), strength))
     quality, strength = max(trials)
     right = projected / (variance[:, None] + strength)
-    return Operator(axes, right, offset - centre @ axes @ right, strength, quality)
+    weights = np.vstack([axes.T, right]) if 2 * len(right) < len(offset) else axes @ right
+    return Operator(weights, offset - centre @ axes @ right, strength, quality)
+
+
+def save_operators(operators: list[Operator], dimensions: int, folder: Path) -> None:
+    """One array holds each one's bias and then its weights."""
+    rows = [part for operator in operators for part in (operator.bias, operator.weights)]
+    np.save(folder / "operators.npy", np.vstack([np.empty((0, dimensions), np.float32), *rows]))
+    about = [(1 + len(each.weights), each.strength, each.quality) for each in operators]
+    (folder / "operators.json").write_text(json.dumps(about))
+
+
+def load_operators(folder: Path) -> Iterator[Operator]:
+    rows = np.asarray(np.load(folder / "operators.npy", mmap_mode="r"))
+    for size, strength, quality in json.loads((folder / "operators.json").read_text()):
+        yield Operator(rows[1:size], rows[0], strength, quality)
+        rows = rows[size:]

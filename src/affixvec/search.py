@@ -95,10 +95,14 @@ def nearest(
     return Best(*map(np.concatenate, zip(*found, strict=True)))
 
 
+def lengths(rows: np.ndarray) -> np.ndarray:
+    """Safe to divide by."""
+    return np.maximum(np.sqrt(np.vecdot(rows, rows)), 1e-12)
+
+
 def unit(rows: np.ndarray) -> np.ndarray:
     """Rows at length 1. A zero row stays zero."""
-    lengths = np.sqrt(np.vecdot(rows, rows))[..., None]
-    return (rows / np.maximum(lengths, 1e-12)).astype(np.float32, copy=False)
+    return (rows / lengths(rows)[..., None]).astype(np.float32, copy=False)
 
 
 def padded(rows: Sequence[Sequence[int]]) -> np.ndarray:

@@ -78,8 +78,10 @@ class Vectors:
 
     def unit(self, entries: np.ndarray | slice) -> Any:
         """Unit vectors, a row per entry."""
-        rows = self.table[entries] * (1 / self.norms[entries, None])
-        return rows if self.dense else rows.tocsr()
+        rows, scale = self.table[entries], 1 / self.norms[entries, None]
+        if not self.dense:
+            return (rows * scale).tocsr()
+        return np.multiply(rows, scale, out=None if isinstance(entries, slice) else rows)
 
     def cosines(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
         """Between `first[i]` and `second[i]`, for each i."""

@@ -8,7 +8,7 @@ from pathlib import Path
 from affixvec.errors import InputError, PathLike, examples
 from affixvec.formats.files import replacing
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "affixvec.json"
 
 
@@ -55,7 +55,10 @@ def check_folder(folder: PathLike) -> Path:
     folder = Path(folder).expanduser()
     version, expected = _manifest(folder)
     if version != FORMAT:
-        raise InputError(f"has format {version}, and this affixvec reads {FORMAT}: upgrade", folder)
+        remedy = "upgrade affixvec" if version > FORMAT else "fit the model again"
+        raise InputError(
+            f"has format {version}, and this affixvec reads {FORMAT}: {remedy}", folder
+        )
     found = _sizes(folder)
     if damaged := [name for name, size in expected.items() if found.get(name) != size]:
         raise InputError(f"incomplete: missing or truncated are {examples(damaged)}", folder)
