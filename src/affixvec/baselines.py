@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from affixvec.parallel import spans
-from affixvec.search import Scorer, padded, search
+from affixvec.search import Best, Scorer, padded, search
 from affixvec.vectors import Vectors
 
 METHODS = ("cosadd", "cosmul", "pairdirection")
@@ -66,6 +66,17 @@ def _scorer(formulas: list[Formula], abc: np.ndarray) -> Scorer:
     return score
 
 
+def _head_start(vectors: Vectors, probes: np.ndarray, scorer: Scorer, exclude: np.ndarray) -> Best:
+    """The best among the questions' own words, which sets a high bar from the first block on.
+
+    Its score is lowered a little, so that the search proper finds it again and settles any tie.
+    """
+    own = Vectors([], np.arange(len(probes)), vectors.table[probes], vectors.norms[probes])
+    banned = np.where(np.isin(exclude, probes), probes.searchsorted(exclude), -1)
+    found, scores = search(own, own.unit(slice(None)), scorer, banned, Best.empty(len(exclude)))
+    return Best(np.where(found < 0, -1, probes[found]), scores - 1e-4 * (np.abs(scores) + 1))
+
+
 def question_entries(vectors: Vectors, questions: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
     """The entries of a, b and c (-1 if unknown), and all entries that spell them in any case."""
     codes, words = pd.factorize(
@@ -89,8 +100,8 @@ def solve_baselines(
     for rows in (known[span] for span in spans(len(known), _BATCH)):
         probes, abc = np.unique(entries[rows], return_inverse=True)
         scorer = _scorer([_formula(m, vectors, entries[rows], epsilon) for m in methods], abc)
-        best = search(
-            vectors, vectors.unit(probes), scorer, np.tile(exclude[rows], (len(methods), 1))
-        )
+        banned = np.tile(exclude[rows], (len(methods), 1))
+        start = _head_start(vectors, probes, scorer, banned)
+        best = search(vectors, vectors.unit(probes), scorer, banned, start)
         answers[:, rows] = best.entries.reshape(len(methods), -1)
     return {method: vectors.names(row) for method, row in zip(methods, answers, strict=True)}

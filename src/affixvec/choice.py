@@ -34,18 +34,19 @@ class Options(NamedTuple):
 
 
 def weigh_families(
-    families: Families, edits: list[Edit | None], a: np.ndarray, b: np.ndarray
+    families: Families, edits: list[Edit | None], words: np.ndarray, pairs: np.ndarray
 ) -> Options:
-    """`a` and `b` are in the families' space, or zero without a vector."""
+    """`pairs` are rows of `words`, which are in the families' space, or zero without a vector."""
     shape = (len(edits), OPTIONS)
     options = Options(
         np.full(shape, NO_FAMILY), np.full(shape, -np.inf), np.zeros((*shape, len(_WEIGHTS)))
     )
     offsets, sources, targets = families.profiles
+    has_vector = np.asarray(words.any(axis=1))
     large = np.count_nonzero(families.sizes >= min(_LARGE, families.sizes.max(initial=0)))
-    for span in spans(len(edits), 4096):
-        known = np.logical_and(a[span].any(axis=1), b[span].any(axis=1)).reshape(-1)
-        offset = unit((b[span] - a[span]) * known[:, None])
+    for span in spans(len(edits), 512):
+        (a, b), known = words[pairs[span].T], has_vector[pairs[span]].all(axis=1)
+        offset = unit((b - a) * known[:, None])
         needed = np.array([_CLAIM_ALIKE if edit else _CLAIM for edit in edits[span]])[:, None]
         # The same word twice (series, series) may be any large family's pair.
         claimed = (offset @ offsets[:large].T >= needed) | (known & ~offset.any(axis=1))[:, None]
@@ -66,8 +67,8 @@ def weigh_families(
         fit = np.column_stack(
             [
                 np.vecdot(offset[row], offsets[family]),
-                np.vecdot(unit(a[span])[row], sources[family]),
-                np.vecdot(unit(b[span])[row], targets[family]),
+                np.vecdot(unit(a)[row], sources[family]),
+                np.vecdot(unit(b)[row], targets[family]),
                 np.log(np.bincount(which, found[:, 2])),
             ]
         )
@@ -83,8 +84,9 @@ def weigh_families(
 def find_families(lexicon: Lexicon, pairs: pd.DataFrame) -> Families:
     """Group whole rules first. Then each pair chooses for itself, which lets irregular ones in."""
     first = Families(lexicon, *group_pairs(lexicon.vectors, pairs))
-    words = first.space(lexicon.vectors.unit(slice(None)))
-    options = weigh_families(first, pairs["edit"].tolist(), words[pairs["a"]], words[pairs["b"]])
+    options = weigh_families(
+        first, pairs["edit"].tolist(), first.placed, pairs[["a", "b"]].to_numpy()
+    )
     family, cosine = options.family[:, 0], options.fit[:, 0, 0]
     regular = np.array(
         [
@@ -98,7 +100,7 @@ def find_families(lexicon: Lexicon, pairs: pd.DataFrame) -> Families:
     grouped = regroup(
         grouped, np.where(_outdone(grouped, lexicon), NO_FAMILY, 2 * grouped["family"])
     )
-    return Families(lexicon, grouped[["a", "b", "edit", "family"]], first.space)
+    return first.with_pairs(grouped[["a", "b", "edit", "family"]])
 
 
 def _outdone(pairs: pd.DataFrame, lexicon: Lexicon) -> np.ndarray:

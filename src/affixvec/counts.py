@@ -16,8 +16,9 @@ from affixvec.words import WordIndex, Words, fold
 class Counts(Mapping[str, float]):
     """A mapping from word to count, most frequent first."""
 
-    def __init__(self, table: pa.Table) -> None:
+    def __init__(self, table: pa.Table, keys: np.ndarray | None = None) -> None:
         self.table = table  # word, count, per_billion
+        self._keys = keys
 
     @classmethod
     def from_table(cls, table: pa.Table, total: float | None = None) -> Self:
@@ -70,7 +71,7 @@ class Counts(Mapping[str, float]):
 
     @cached_property
     def index(self) -> WordIndex:
-        return WordIndex(self.words)
+        return WordIndex(self.words, self._keys)
 
     def frequency(self, words: Words) -> np.ndarray:
         """Per billion tokens, of each word's best match; 0 where there is none."""
@@ -97,5 +98,5 @@ class Counts(Mapping[str, float]):
         pq.write_table(self.table, path, use_dictionary=["count", "per_billion"])
 
     @classmethod
-    def load(cls, path: Path) -> Self:
-        return cls(pq.ParquetFile(path).read())
+    def load(cls, path: Path, keys: np.ndarray | None = None) -> Self:
+        return cls(pq.ParquetFile(path).read(), keys)

@@ -5,6 +5,12 @@ from typing import NamedTuple
 
 from affixvec.spelling import Rule, shared_start
 
+_NO_CHANGE = ("",) * 4
+
+
+def _close(a: str, b: str) -> bool:
+    return abs(len(a) - len(b)) <= 2 and (a.endswith(b) or b.endswith(a))
+
 
 class Edit(NamedTuple):
     """What is replaced by what, at the start, inside, and at the end. Words are in lower case."""
@@ -33,11 +39,10 @@ class Edit(NamedTuple):
 
     def resembles(self, other: "Edit | None") -> bool:
         """Whether two changes of ending differ only at the joint, as <null,er> and <y,ier> do."""
-        if not other or any(self[:4]) or any(other[:4]):
+        if not other or other[:4] != _NO_CHANGE or self[:4] != _NO_CHANGE:
             return False
-        sides = [sorted(pair, key=len) for pair in zip(self[4:], other[4:], strict=True)]
-        close = all(long.endswith(short) and len(long) <= len(short) + 2 for short, long in sides)
-        return close and any(short for short, _ in sides)
+        shared = (self.end and other.end) or (self.new_end and other.new_end)
+        return bool(shared) and _close(self.end, other.end) and _close(self.new_end, other.new_end)
 
     def apply(self, word: str) -> str | None:
         """The changed word, or None where the edit does not fit. Inside, the last match changes."""

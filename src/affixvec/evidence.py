@@ -80,9 +80,8 @@ def shortlist(
     ]
     # No family has pairs that change case (Europe, euro), so such an offset tells nothing.
     capital = np.array([word[:1].isupper() for word in words])
-    options = weigh_families(
-        families, edits, placed[a] * (capital[a] == capital[b])[:, None], placed[b]
-    )
+    pairs = np.column_stack([np.where(capital[a] == capital[b], a, -1), b])
+    options = weigh_families(families, edits, np.vstack([placed, 0 * placed[0]]), pairs)
     family = options.family[example, rank]
     queries: dict[Query, int] = {}
     asked = []

@@ -5,6 +5,7 @@ Family 2k has the pairs of group k as they stand, and family 2k + 1 has them tur
 
 from collections import Counter, defaultdict
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Self
 
@@ -28,7 +29,6 @@ class Family:
     def __init__(self, lexicon: Lexicon, a: np.ndarray, b: np.ndarray, edits: list[Edit]) -> None:
         self.lexicon, self.a, self.b, self.edits = lexicon, a, b, edits
         self.rules = Counter(edits)
-        self._spelled: dict[str, dict[str, float]] = {}
 
     @cached_property
     def name(self) -> str:
@@ -62,11 +62,13 @@ class Family:
         return self.rules.most_common(1)[0][0].side == "prefix"
 
     @cached_property
-    def _by_edge(self) -> dict[str, Counter[Edit]]:
-        seen: dict[str, Counter[Edit]] = defaultdict(Counter)
-        for a, edit in zip(self.a.tolist(), self.edits, strict=True):
-            for edge in self._edges(self.lexicon.words[a]):
-                seen[edge][edit] += 1
+    def _by_edge(self) -> dict[str, dict[Edit, int]]:
+        words = self.lexicon.words
+        seen: dict[str, dict[Edit, int]] = defaultdict(dict)
+        pairs = zip(self.a.tolist(), self.edits, strict=True)
+        counted = Counter((edge, edit) for a, edit in pairs for edge in self._edges(words[a]))
+        for (edge, edit), number in counted.items():
+            seen[edge][edit] = number
         return dict(seen)
 
     def spell(self, word: str) -> dict[str, float]:
@@ -75,22 +77,28 @@ class Family:
         The edits' overall shares are refined by those seen at ever more of the word's edge. The
         word's own pairs do not count, just as when the weights were learned.
         """
-        if word not in self._spelled:
-            forms = {edit: form for edit in self._by_end(word) if (form := edit.apply(word))}
-            own = {edit: word in self.sources.get(form, ()) for edit, form in forms.items()}
-            shares = dict.fromkeys(forms, 0.0)
-            for seen in filter(None, [self.rules, *map(self._by_edge.get, self._edges(word))]):
-                others = {edit: max(seen.get(edit, 0) - own[edit], 0) for edit in forms}
-                total = sum(others.values()) + 2
-                shares = {edit: (others[edit] + 2 * p) / total for edit, p in shares.items()}
-            spelled = self._spelled[word] = defaultdict(float)
-            for edit, share in shares.items():
-                if share:
-                    spelled[forms[edit]] += share
-        return self._spelled[word]
+        ends = (self._by_end.get(word[i:], ()) for i in range(len(word) + 1))
+        fitting = (edit for _, edit in sorted(chain.from_iterable(ends)))
+        forms = {edit: form for edit in fitting if (form := edit.apply(word))}
+        own = [word in self.sources.get(form, ()) for form in forms.values()]
+        shares = [0.0] * len(forms)
+        for seen in filter(None, [self.rules, *map(self._by_edge.get, self._edges(word))]):
+            others = [max(seen.get(edit, 0) - n, 0) for edit, n in zip(forms, own, strict=True)]
+            total = sum(others) + 2
+            shares = [(n + 2 * p) / total for n, p in zip(others, shares, strict=True)]
+        spelled: dict[str, float] = defaultdict(float)
+        for form, share in zip(forms.values(), shares, strict=True):
+            if share:
+                spelled[form] += share
+        return spelled
 
-    def _by_end(self, word: str) -> list[Edit]:
-        return [edit for edit in self.rules if word.endswith(edit.end)]
+    @cached_property
+    def _by_end(self) -> dict[str, list[tuple[int, Edit]]]:
+        """The rules, numbered, by the ending that they need."""
+        rules = defaultdict(list)
+        for number, edit in enumerate(self.rules):
+            rules[edit.end].append((number, edit))
+        return dict(rules)
 
 
 class Families(list[Family]):
@@ -105,6 +113,17 @@ class Families(list[Family]):
             self.append(Family(lexicon, a[rows], b[rows], own))
             self.append(Family(lexicon, b[rows], a[rows], [inverse[edit] for edit in own]))
         self.sizes = np.array([len(family.a) for family in self], int)
+
+    def with_pairs(self, pairs: pd.DataFrame) -> "Families":
+        """The families of other pairs, in the same space."""
+        families = Families(self.lexicon, pairs, self.space)
+        families.placed = self.placed
+        return families
+
+    @cached_property
+    def placed(self) -> np.ndarray:
+        """The lexicon's vectors in the families' space."""
+        return self.space(self.lexicon.vectors.unit(slice(None)))
 
     @cached_property
     def of_edit(self) -> dict[Edit, dict[int, int]]:
@@ -125,9 +144,7 @@ class Families(list[Family]):
         for number in range(0, len(self), 2):
             family = self[number]
             some = slice(None, None, 1 + len(family.a) // 300)
-            a, b = (
-                self.space(self.lexicon.vectors.unit(rows[some])) for rows in (family.a, family.b)
-            )
+            a, b = self.placed[family.a[some]], self.placed[family.b[some]]
             for i, rows in enumerate((b - a, a, b)):
                 mean = rows.mean(axis=0)
                 profiles[i, number] = mean * np.sqrt(max(signal(rows), 0)) / (mean @ mean + 1e-9)

@@ -120,7 +120,7 @@ def _merge(parts: list[tuple[np.ndarray, np.ndarray]], words: np.ndarray) -> Ite
         if (profile := _profile(words[part[0]], words[part[1]])) is None:
             yield NO_FAMILY
             continue
-        cosines = founders[0, : len(members)] @ profile[0]
+        cosines = np.vecdot(founders[0, : len(members)], profile[0])
         for family in np.flatnonzero(np.abs(cosines) >= _VARIANT).tolist():
             turn = -1 if cosines[family] < 0 else 1
             kinds = np.vecdot(founders[1:, family], profile[1:][::turn])

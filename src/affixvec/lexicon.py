@@ -92,7 +92,7 @@ class Lexicon:
         """The most frequent few words that start so, which takes at least three letters."""
         return [word for word in self._by_start.get(start[:3], ()) if word.startswith(start)][:30]
 
-    @property
+    @cached_property
     def floor(self) -> float:
         """The log frequency of a word that was never seen: a little under any that was."""
         return float(np.log10(self.counts.per_billion[-1] / 3))
@@ -104,10 +104,15 @@ class Lexicon:
     def save(self, folder: Path) -> None:
         self.vectors.save(folder)
         self.counts.save(folder / "counts.parquet")
+        np.save(folder / "counts_index.npy", self.counts.index.keys)
+        np.save(folder / "levels.npy", self.levels)
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        return cls(Vectors.load(folder), Counts.load(folder / "counts.parquet"))
+        counts = Counts.load(folder / "counts.parquet", np.load(folder / "counts_index.npy"))
+        lexicon = cls(Vectors.load(folder), counts)
+        lexicon.levels = np.load(folder / "levels.npy")
+        return lexicon
 
 
 def _usual_spellings(words: list[str], positions: list[int], by_frequency: bool) -> list[int]:

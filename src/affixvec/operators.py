@@ -1,5 +1,7 @@
 """Step 4 of the paper: one matrix X per rule, with A X = B."""
 
+from contextlib import suppress
+
 import numpy as np
 import pandas as pd
 
@@ -13,8 +15,17 @@ def solve(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     """The minimum-norm least-squares X = A⁺B, through the smaller of A's two Gram matrices."""
     a = a.astype(np.float64)
     if len(a) <= a.shape[1]:
-        return a.T @ (np.linalg.pinv(a @ a.T, 1e-12, hermitian=True) @ b)
-    return np.linalg.pinv(a.T @ a, 1e-12, hermitian=True) @ (a.T @ b)
+        return a.T @ _divided(a @ a.T, b)
+    return _divided(a.T @ a, a.T @ b)
+
+
+def _divided(gram: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """gram⁺ right. Cholesky's pivots show the usual case, in which a plain solve does it."""
+    with suppress(np.linalg.LinAlgError):
+        pivots = np.linalg.cholesky(gram).diagonal()
+        if pivots.min() > 1e-4 * pivots.max():
+            return np.linalg.solve(gram, right)
+    return np.linalg.pinv(gram, 1e-12, hermitian=True) @ right
 
 
 def fit_operators(pairs: pd.DataFrame, vectors: Vectors) -> np.ndarray:

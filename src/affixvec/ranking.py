@@ -8,7 +8,6 @@ from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
 
 from affixvec.baselines import solve_baselines
 from affixvec.choice import OPTIONS, find_families
@@ -103,7 +102,7 @@ class Ranker:
         weights = self.weights[variant]
         if variant != "everything":
             return weights[None]
-        doubt = expit(fit @ self.weights["doubt"][:-1] + self.weights["doubt"][-1])
+        doubt = 1 / (1 + np.exp(-fit @ self.weights["doubt"][:-1] - self.weights["doubt"][-1]))
         doubt *= lists["like_example"].any(axis=1) & (fit[:, 0] != 0)
         blended = weights + doubt[:, None] * (self.weights["wrong"] - weights)
         return np.where(lists.has_vectors[:, None], blended, self.weights["spelling+counts"])

@@ -17,7 +17,8 @@ from affixvec.vectors import Vectors
 Scorer = Callable[[np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]]
 
 _CELLS = 1 << 17  # cosines in a block: about what a core's cache holds
-_STRIPE = 1 << 14  # entries in one thread's piece of work
+_FEW = 3  # up to so many probes, plain dot products are faster than a matrix product
+_STRIPE = 1 << 14  # entries in one thread's piece of work, at least
 
 
 class Best(NamedTuple):
@@ -26,31 +27,39 @@ class Best(NamedTuple):
     entries: np.ndarray
     scores: np.ndarray
 
+    @classmethod
+    def empty(cls, questions: int, k: int = 1) -> "Best":
+        return cls(np.full((questions, k), -1), np.full((questions, k), -np.inf, np.float32))
 
-def search(vectors: Vectors, probes: Any, scorer: Scorer, exclude: np.ndarray, k: int = 1) -> Best:
-    """The k best entries per question, other than those in that question's row of `exclude`.
 
-    Probes are unit rows, dense or sparse like the vectors. On a tie the earlier entry wins.
+def search(vectors: Vectors, probes: Any, scorer: Scorer, exclude: np.ndarray, best: Best) -> Best:
+    """The best entries per question, other than those in that question's row of `exclude`.
+
+    They take the places in `best` that they beat. Probes are unit rows, dense or sparse like the
+    vectors. On a tie the earlier entry wins.
     """
-    shape = (len(exclude), k)
-    best = Best(np.full(shape, -1), np.full(shape, -np.inf, np.float32))
     if not len(exclude):
         return best
-    width = int(np.clip(_CELLS // probes.shape[0], 192, _STRIPE))
+    width = max(_CELLS // probes.shape[0], 192)
     columns = None if vectors.dense else probes.T.tocsr()
 
     def scan(stripe: slice) -> Best:
         # Only earlier stripes have been merged into `best`, so what they reached is safe to beat.
-        top = Best(np.full(shape, -1), best.scores.copy())
+        top = Best(np.full_like(best.entries, -1), best.scores.copy())
         for start in range(stripe.start, stripe.stop, width):
             block = slice(start, min(start + width, stripe.stop))
             rows = vectors.table[block]
-            cosines = probes @ rows.T if columns is None else (rows @ columns).T.toarray(order="C")
+            if columns is not None:
+                cosines = (rows @ columns).T.toarray(order="C")
+            elif len(probes) <= _FEW:
+                cosines = np.ascontiguousarray(np.vecdot(rows[:, None], probes).T)
+            else:
+                cosines = probes @ rows.T
             cosines *= 1 / vectors.norms[block]
             _admit(top, *scorer(cosines, top.scores[:, -1]), start, exclude)
         return top
 
-    stripes = spans(len(vectors.norms), _STRIPE)
+    stripes = spans(len(vectors.norms), max(width, _STRIPE))
     for new in progress("Searching", in_parallel(scan, stripes), total=len(stripes)):
         best = _merged(best, new.entries, np.where(new.entries < 0, -np.inf, new.scores))
     return best
@@ -59,19 +68,22 @@ def search(vectors: Vectors, probes: Any, scorer: Scorer, exclude: np.ndarray, k
 def _admit(
     top: Best, rows: np.ndarray, scores: np.ndarray, start: int, exclude: np.ndarray
 ) -> None:
-    """Move a block's scores into `top`, highest first, for as long as they beat its worst."""
-    while len(rows):
-        column = scores.argmax(axis=1)
-        score = scores[np.arange(len(rows)), column]
-        better = score > top.scores[rows, -1]
-        rows, scores, column, score = rows[better], scores[better], column[better], score[better]
-        scores[np.arange(len(rows)), column] = -np.inf
-        allowed = (exclude[rows] != start + column[:, None]).all(axis=1)
-        at = rows[allowed]
-        held = Best(top.entries[at], top.scores[at])
-        top.entries[at], top.scores[at] = _merged(
-            held, start + column[allowed, None], score[allowed, None]
-        )
+    """Move those of a block's scores into `top` that beat its worst."""
+    better = scores.max(axis=1) > top.scores[rows, -1]
+    if not better.any():
+        return
+    rows, scores, width = rows[better], scores[better], scores.shape[1]
+    banned = exclude[rows] - start
+    row, place = np.nonzero((banned >= 0) & (banned < width))
+    scores[row, banned[row, place]] = -np.inf
+    held, k = Best(top.entries[rows], top.scores[rows]), min(top.scores.shape[1], width)
+    kth = scores.max(axis=1) if k == 1 else np.partition(scores, -k)[:, -k]
+    least = np.maximum(kth, np.nextafter(held.scores[:, -1], np.inf))
+    row, column = np.divmod(np.flatnonzero(scores >= least[:, None]), width)
+    place = np.arange(len(row)) - row.searchsorted(row)
+    new = Best.empty(len(rows), place.max(initial=0) + 1)
+    new.entries[row, place], new.scores[row, place] = start + column, scores[row, column]
+    top.entries[rows], top.scores[rows] = _merged(held, *new)
 
 
 def _merged(best: Best, entries: np.ndarray, scores: np.ndarray) -> Best:
@@ -91,7 +103,10 @@ def nearest(
         return np.arange(len(cosines)), cosines
 
     batches = spans(len(targets), 8192) or [slice(0)]
-    found = [search(vectors, unit(targets[b]), cosine, exclude[b], k) for b in batches]
+    found = [
+        search(vectors, unit(targets[b]), cosine, exclude[b], Best.empty(len(targets[b]), k))
+        for b in batches
+    ]
     return Best(*map(np.concatenate, zip(*found, strict=True)))
 
 

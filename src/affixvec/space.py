@@ -25,7 +25,9 @@ class Space(NamedTuple):
 
     def __call__(self, words: np.ndarray) -> np.ndarray:
         """Unit vectors in this space. A zero row, a word without a vector, stays zero."""
-        return (words - self.centre) @ self.whitening * words.any(axis=-1, keepdims=True)
+        placed = (words - self.centre) @ self.whitening
+        placed[~words.any(axis=1)] = 0
+        return placed
 
 
 def signal(rows: np.ndarray) -> float:

@@ -144,9 +144,7 @@ class UnknownWords:
         )
         # A family keeps its first few pairs, or it would have no operator.
         unseen = pairs["a"].isin(hidden) | pairs["b"].isin(hidden)
-        blind = Families(
-            lexicon, pairs[~unseen | (pairs.groupby("family").cumcount() < 3)], families.space
-        )
+        blind = families.with_pairs(pairs[~unseen | (pairs.groupby("family").cumcount() < 3)])
         known = known_words(vectors, lexicon.vectors)
         gone = vectors.find([lexicon.vectors.words[i] for i in hidden])
         seen = ~np.isin(vectors.entries[known.values], gone)

@@ -58,7 +58,7 @@ def learn_weights(families: Families) -> dict[str, np.ndarray]:
     hidden = _hide(lexicon, families.pairs, random)
     if not (asked := list(_ask(lexicon, hidden, random))):
         return weights
-    rest = Families(lexicon, families.pairs.drop(hidden.index), families.space)
+    rest = families.with_pairs(families.pairs.drop(hidden.index))
     fits = []
     # An example's second-best family stands in for the case that its true one was never found.
     for rank, variants in enumerate([list(VARIANTS), ["wrong"]]):

@@ -30,7 +30,11 @@ def _loose(word: str) -> str:
 
 
 def _hashes(words: Words) -> np.ndarray:
-    return np.array([crc32(_loose(word).encode(errors="replace")) for word in words], np.uint64)
+    # An ASCII word, as nearly all are, needs none of the calls.
+    loose = [
+        (w.lower().encode() if w.isascii() else _loose(w).encode(errors="replace")) for w in words
+    ]
+    return np.fromiter(map(crc32, loose), np.uint64, len(loose))
 
 
 def recase(word: str, like: str) -> str:

@@ -12,9 +12,10 @@ rule lexicon:
         related=f"{CACHE}/embeddings/{{embedding}}/related.parquet",
     log:
         f"{LOGS}/lexicon/{{embedding}}.log",
+    priority: 1
     conda:
         ENV
-    threads: THREADS
+    threads: HALF
     resources:
         mem_mb=memory(2000),
     script:
@@ -32,6 +33,7 @@ rule families:
         ranker=directory(f"{LEARNED}/families"),
     log:
         f"{LOGS}/families/{{embedding}}-{{pairs}}.log",
+    priority: 1
     conda:
         ENV
     resources:

@@ -24,6 +24,8 @@ with plain_errors():
 
 ENV = str(PIPELINE / "envs/affixvec.yaml")
 THREADS = settings["threads"]
+# For steps that have others to run beside: two jobs use the cores better than one can.
+HALF = min(THREADS, max((workflow.resource_settings.cores or 2 * THREADS) // 2, 1))
 DENSE = [name for name in plan.embeddings if plan.is_dense(name)]
 # These write the same output, so they share a stamp: going from one to another must change it.
 MAKE_VECTORS = ("import_vectors", "train", "count_vectors")

@@ -16,9 +16,10 @@ rule import_vectors:
         f"{LOGS}/import_vectors/{{embedding}}.log",
     wildcard_constraints:
         embedding=trained_as(None),
+    priority: 1
     conda:
         ENV
-    threads: THREADS
+    threads: HALF
     resources:
         mem_mb=6000,
     script:

@@ -11,9 +11,10 @@ rule baselines:
         baselines=f"{CACHE}/embeddings/{{embedding}}/baselines/{{questions}}.parquet",
     log:
         f"{LOGS}/baselines/{{embedding}}-{{questions}}.log",
+    priority: 1
     conda:
         ENV
-    threads: THREADS
+    threads: HALF
     resources:
         mem_mb=memory(1000),
     script:
@@ -96,7 +97,7 @@ rule sweep_point:
         f"{LOGS}/sweep_point/{{embedding}}-{{pairs}}-{{questions}}{{at}}.log",
     conda:
         ENV
-    threads: THREADS
+    threads: HALF
     resources:
         mem_mb=memory(3000),
     script:

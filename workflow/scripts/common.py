@@ -1,5 +1,6 @@
 """What every step shares: its settings, plain messages, a log, and outputs that appear whole."""
 
+import gc
 import json
 import os
 import resource
@@ -36,6 +37,8 @@ class Job:
 
 
 def run(main: Callable[[Job], None]) -> None:
+    # A step holds millions of words, and the collector would walk through them again and again.
+    gc.set_threshold(1_000_000)
     snakemake = main.__globals__["snakemake"]
     inputs = {
         name: Path(paths) if isinstance(paths, str) else [Path(path) for path in paths]
@@ -70,3 +73,4 @@ def run(main: Callable[[Job], None]) -> None:
     usage = resource.getrusage(resource.RUSAGE_SELF)
     peak = usage.ru_maxrss >> (20 if sys.platform == "darwin" else 10)
     tell(f"Done in {time.monotonic() - start:.1f} s, peak memory {peak} MB", shown=False)
+    gc.freeze()  # or Python walks through all objects once more as it exits

@@ -125,7 +125,7 @@ def _read_spacy(folder: Path) -> tuple[list[str], np.ndarray, np.ndarray]:
     if not rows:
         raise InputError("this spaCy pipeline has no word vectors (floret is not read)", folder)
     words = [vocab.strings[key] for key in rows]
-    return words, np.array(vocab.vectors.data, np.float32), np.fromiter(rows.values(), int)
+    return words, np.asarray(vocab.vectors.data, np.float32), np.fromiter(rows.values(), int)
 
 
 def _read_fasttext(
