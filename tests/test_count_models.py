@@ -14,6 +14,7 @@ from affixvec import tasks
 from affixvec.comparison import agreement
 from affixvec.cooccurrence import count_contexts
 from affixvec.explicit import count_vectors, weigh
+from affixvec.svd import truncated_svd
 from affixvec.vectors import Vectors
 
 COUNTS = np.array([[10, 0, 1], [2, 7, 3], [0, 1, 20]], np.uint32)
@@ -48,6 +49,17 @@ def test_llr_equals_scipys_g_test():
     g = chi2_contingency([[7, 5], [1, 31]], correction=False, lambda_="log-likelihood").statistic
     assert weights[1, 1] == pytest.approx(g)
     assert weights[1, 2] == 0  # rarer than chance
+
+
+@pytest.mark.parametrize(("shape", "rank"), [((3000, 40), 8), ((30, 2500), 8), ((50, 50), 3)])
+def test_the_truncated_svd_is_the_start_of_the_full_one(shape, rank):
+    random = np.random.default_rng(0)
+    matrix = random.normal(size=(shape[0], rank)) @ random.normal(size=(rank, shape[1]))
+    matrix += (rank > 3) * random.normal(size=shape) / 10  # the last has too few directions
+    u, s = truncated_svd(csr_array(matrix.astype(np.float32)), 5)
+    full_u, full_s, _ = np.linalg.svd(matrix, full_matrices=False)
+    np.testing.assert_allclose(s, full_s[:5], atol=1e-3 * full_s[0])
+    np.testing.assert_allclose(np.abs(np.vecdot(u.T[:3], full_u.T[:3])), 1, atol=1e-3)
 
 
 @pytest.fixture(params=["none", "svd", "nmf"])

@@ -8,6 +8,7 @@ from scipy.special import xlogy
 
 from affixvec.errors import InputError
 from affixvec.parallel import spans
+from affixvec.svd import truncated_svd
 from affixvec.vectors import Vectors, from_rows
 
 
@@ -48,13 +49,13 @@ def count_vectors(words: list[str], weighted: csr_array, reduce: str, dimensions
         return _sparse(words, weighted)
     if dimensions >= min(weighted.shape):
         raise InputError(f"{len(words)} words are too few for training.dimensions ({dimensions})")
+    if reduce == "svd":  # U √S, which Levy et al. 2015 found better than U S
+        u, s = truncated_svd(weighted, dimensions)
+        u *= np.sqrt(s)
+        return from_rows(words, u)
     from sklearn.decomposition import NMF
     from sklearn.exceptions import ConvergenceWarning
-    from sklearn.utils.extmath import randomized_svd
 
-    if reduce == "svd":  # U √S, which Levy et al. 2015 found better than U S
-        u, s, _ = randomized_svd(weighted, dimensions, n_iter=4, random_state=0)
-        return from_rows(words, np.ascontiguousarray(u * np.sqrt(s), np.float32))
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         factors = NMF(dimensions, init="nndsvda", max_iter=30, random_state=0).fit_transform(
             weighted

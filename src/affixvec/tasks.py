@@ -46,8 +46,8 @@ def categories(vectors: Vectors, words: pd.DataFrame) -> Result:
         return Result("purity", np.nan, 0)
     rows, truth = vectors.unit(entries[known]), words["category"].to_numpy()[known]
     if not vectors.dense:  # the same distances, in no more dimensions than there are words
-        variance, axes = np.linalg.eigh((rows @ rows.T).toarray())
-        rows = axes * np.sqrt(np.maximum(variance, 0))
+        rows = rows.astype(float)
+        rows = np.linalg.cholesky((rows @ rows.T).toarray() + 1e-9 * np.eye(len(truth)))
     clusters = KMeans(len(set(truth)), n_init=10, random_state=0).fit_predict(rows)
     return Result(
         "purity", pd.crosstab(clusters, truth).max(axis=1).sum() / len(truth), known.mean()
