@@ -8,7 +8,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from affixvec.corpus import write_tokens
 from affixvec.counts import Counts
+from affixvec.formats.corpus import Piece
 from affixvec.formats.files import replacing
 from affixvec.formats.vectors import write_vectors
 from affixvec.vectors import Vectors
@@ -66,6 +68,13 @@ class Inputs:
                 for _ in range(tokens // 100_000):
                     drawn = random.choice(words, 100_000, p=shares / shares.sum())
                     file.write("".join(drawn + random.choice(gaps, 100_000)))
+        return path
+
+    def tokens(self, number: int) -> Path:
+        """That text, tokenized."""
+        if not (path := self.folder / f"tokens-{number}.txt").exists():
+            with replacing(path) as draft, draft.open("wb") as file:
+                write_tokens([Piece(str(self.text(number)))], file)
         return path
 
     def unknown_words(self, number: int) -> list[str]:

@@ -163,23 +163,24 @@ def one_analogy(given: Inputs, size: int, peer: bool) -> Work:
 def skip_gram(given: Inputs, size: int, peer: bool) -> Work:
     from gensim.models import Word2Vec
 
-    from affixvec.corpus import count_corpus, write_tokens
-    from affixvec.formats.corpus import Piece
+    from affixvec.corpus import count_corpus
     from affixvec.parallel import cores
     from affixvec.settings import resolve
     from affixvec.training import train
 
-    with (tokens := given.folder / "tokens.txt").open("wb") as out:
-        write_tokens([Piece(str(given.text(size)))], out)
-    counts, settings = (
-        count_corpus(tokens),
-        resolve({})["training"] | {"train": "skipgram", "epochs": 1},
-    )
+    tokens = given.tokens(size)
+    counts = count_corpus(tokens)
+    settings = resolve({})["training"] | {"train": "skipgram", "epochs": 1}
     if peer:
         return lambda: Word2Vec(
             corpus_file=str(tokens), sg=1, vector_size=300, sample=1e-4, epochs=1, workers=cores()
         )
     return lambda: train([tokens], counts, settings, given.folder)
+
+
+def fitting(given: Inputs, size: int, peer: bool) -> Work:
+    vectors = given.glove(size)
+    return lambda: affixvec.fit(vectors, counts=given.counts)
 
 
 def opening(given: Inputs, size: int, peer: bool) -> Work:
@@ -217,6 +218,7 @@ ROWS: dict[str, tuple[Callable[[Inputs, int, bool], Work], list[int], str]] = {
     "unknown words": (unknown_words, [10_000, 100_000], "gensim FastText"),
     "one analogy": (one_analogy, [ALL], "gensim most_similar"),
     "skip-gram": (skip_gram, [500_000, 5_000_000], "bare gensim"),
+    "fit a model": (fitting, [44_000, ALL], ""),
     "open a model": (opening, [ALL], ""),
     "affixvec --help": (_command("--help"), [1], ""),
     "affixvec analogy": (_command("analogy MODEL walk walked go"), [1], ""),

@@ -11,11 +11,12 @@ import warnings
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
+import count_models
 import rows
 import scale
 from inputs import Inputs
 
-ROWS = rows.ROWS | scale.ROWS
+ROWS = rows.ROWS | count_models.ROWS | scale.ROWS
 
 
 def measure(name: str, folder: Path, size: int, peer: bool) -> tuple[float, int]:

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 import affixvec
 from affixvec.ablation import ablate
+from affixvec.arrays import unit
 from affixvec.edits import Edit, align
 from affixvec.ridge import STRENGTHS, fit_operator
 from affixvec.rules import pairs_of
-from affixvec.search import unit
 from affixvec.softmax import fit_softmax
 
 words = st.text("abcä", min_size=1, max_size=8)

@@ -3,6 +3,7 @@
 import json
 import re
 from pathlib import Path
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -12,12 +13,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import affixvec
+from affixvec.arrays import unit
 from affixvec.cli import main
 from affixvec.counts import Counts
 from affixvec.formats.vectors import write_vectors
 from affixvec.hidden_words import hide
 from affixvec.model import METHODS
-from affixvec.search import unit
 from affixvec.segmentation import is_base
 from affixvec.vectors import Vectors
 
@@ -50,6 +51,18 @@ def test_hidden_words_come_back_at_scale_with_a_calibrated_confidence(language, 
     )
 
 
+@pytest.mark.parametrize("shift", [0, 0.2])
+def test_new_vectors_are_about_as_near_to_others_as_true_ones(language, hidden, shift):
+    """Whether the embedding is centred, or all its words share a direction."""
+    words, matrix = language.vectors.words, language.vectors.matrix
+    moved = Vectors.of(words, matrix - matrix.mean(axis=0) + shift)
+    seen = moved.subset(np.flatnonzero(~np.isin(words, hidden)))
+    new = unit(affixvec.fit(seen, counts=language.counts).vectors(hidden))
+    true, others = moved.unit(moved.find(hidden)), seen.unit(slice(None))
+    assert (new @ new.T).mean() == pytest.approx((true @ true.T).mean(), abs=0.15)
+    assert (new @ others.T).mean() == pytest.approx((true @ others.T).mean(), abs=0.15)
+
+
 def test_known_words_keep_their_vectors_unless_asked(model, language):
     words = language.vectors.words
     assert model.vectors(words).tobytes() == language.vectors.matrix.tobytes()
@@ -70,6 +83,9 @@ def test_explanations(model, language):
         == f"{told.word}: {told.base}, {', '.join(told.rules)} (confidence {told.confidence:.2f})"
     )
     assert model.explain(f"{stem}-{other}").parts == (stem, other)
+    assert model.explain(f"wuwu{stem}-wuwu{other}").parts == (f"wuwu{stem}", f"wuwu{other}")
+    for _, great in language.pairs["great"][:20]:
+        assert model.explain(normalize("NFD", great + other)).parts in [(), (great, other)]
     assert (model.explain(stem.upper()).source, model.explain(stem.upper()).base) == ("case", stem)
     assert (model.explain("####").source, model.explain("####").confidence) == ("none", 0)
 
@@ -145,6 +161,14 @@ def test_a_tiny_gensim_embedding_works_and_says_why_it_has_no_rules(words, tmp_p
     }
     assert np.isfinite(model.vectors(["walks", ""])).all() and model.vectors(["walks"]).any()
     assert model.rules.empty and all(model.analogies([], method) == [] for method in METHODS)
+
+
+def test_a_single_word_is_enough_for_a_vector_and_stays_as_it_is():
+    vectors = Vectors.of(["cat"], [[3, 4]])
+    with pytest.warns(affixvec.InputWarning):
+        model = affixvec.fit(vectors, counts={"cat": 1})
+    assert np.linalg.norm(model.vectors(["cat-dog"])) == pytest.approx(5)
+    assert vectors.unit(0) == pytest.approx([0.6, 0.8]) and vectors.matrix.tolist() == [[3, 4]]
 
 
 def test_misuse_is_named(model, language):

@@ -7,9 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
+from affixvec.arrays import unit
 from affixvec.baselines import solve_baselines
 from affixvec.explicit import count_vectors
-from affixvec.search import nearest, unit
+from affixvec.search import nearest
 from affixvec.vectors import Vectors
 
 

@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
+from affixvec.arrays import best_few, spans
 from affixvec.families import Families
 from affixvec.letters import Letters, Pieces, Table
-from affixvec.parallel import spans
 from affixvec.undoing import Undoing
 from affixvec.vectors import Vectors
 from affixvec.words import Words, fold
@@ -49,12 +49,6 @@ def _analyses(kind: int, word: np.ndarray, base: np.ndarray, size: np.ndarray) -
     found["word"], found["kind"], found["base"] = word[known], kind, base[known]
     found["size"], found["kept"], found["steps"] = size[known], size[known], -1
     return found
-
-
-def _first_few(word: np.ndarray, merit: np.ndarray, number: int) -> np.ndarray:
-    """The rows of each word's best few, best first."""
-    order = np.lexsort((-merit, word))
-    return order[np.arange(len(word)) - word[order].searchsorted(word[order]) < number]
 
 
 def _less_a_letter(letters: Letters, words: Pieces) -> tuple[Pieces, np.ndarray]:
@@ -149,7 +143,7 @@ class Analyser:
             found.append(new)
             settled[new["word"][new["kept"] >= _TELLING]] = True
             rows = np.flatnonzero(~known & (lost == 0) & (size >= _TELLING) & ~settled[stem.word])
-            rows = rows[_first_few(stem.word[rows], undoing.support[edit[rows]], 3)]
+            rows = rows[best_few(stem.word[rows], undoing.support[edit[rows]], 3)]
             forms, later = stem.take(rows), np.column_stack([edit[rows], later[form[rows], :-1]])
         every = np.concatenate(found)
         merit = every["kept"] + undoing.support[every["steps"][:, 0]] / 4

@@ -10,8 +10,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import pandas as pd
 
-from affixvec.parallel import spans
-from affixvec.search import Best, Scorer, padded, search
+from affixvec.arrays import padded, spans
+from affixvec.search import Best, Scorer, search
 from affixvec.vectors import Vectors
 
 METHODS = ("cosadd", "cosmul", "pairdirection")
@@ -44,9 +44,8 @@ def _scorer(formulas: list[Formula], abc: np.ndarray) -> Scorer:
     def score(cosines: np.ndarray, to_beat: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         # The bound is found in bytes, for speed, and widened by what rounding can lose.
         coarse = (cosines * _STEPS).astype(np.int8)
-        gap = (coarse.take(second, axis=0) - coarse.take(first, axis=0)).max(axis=1).clip(
-            0
-        ) + np.float32(2.01)
+        gaps = coarse.take(second, axis=0) - coarse.take(first, axis=0)
+        gap = gaps.max(axis=1).clip(0) + np.float32(2.01)
         least_a = cosines.min(axis=1)[abc[:, :1]]
         corner = least_a, least_a + gap[pair, None] / _STEPS, cosines.max(axis=1)[abc[:, 2:]]
         found, scores = [everyone[:0]], [cosines[:0]]

@@ -8,13 +8,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from affixvec import limits
+from affixvec.arrays import runs
 from affixvec.counts import Counts
 from affixvec.errors import InputError
 from affixvec.tries import LONGEST_AFFIX, SHORTEST_STEM, SIDES, is_word
-from affixvec.words import runs
 
 
-def splits(
+def _splits(
     words: pa.Array, side: str, affixes: pa.Array, shortest_stem: int
 ) -> tuple[np.ndarray, pa.Array, np.ndarray]:
     """Every way to cut words into a stem and one of `affixes`: (word, stem, affix) in columns."""
@@ -51,7 +51,7 @@ def pair_words(
     for number, side in enumerate(SIDES):
         own = affixes["affix"].filter(pc.equal(affixes["side"], side)).to_pylist()
         allowed = pa.array(["", *own])
-        word, stems, affix = splits(words, side, allowed, shortest_stem)
+        word, stems, affix = _splits(words, side, allowed, shortest_stem)
         affix = pc.index_in(allowed, names).to_numpy()[affix]
         first, second = _sharing_a_stem(stems.dictionary_encode().indices.to_numpy(), affix)
         sides = np.full(len(first), number, np.int8)

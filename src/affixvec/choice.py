@@ -5,12 +5,11 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from affixvec.arrays import best_few, places, spans, unit
 from affixvec.edits import Edit
 from affixvec.families import Families
 from affixvec.grouping import NO_FAMILY, group_pairs, regroup
 from affixvec.lexicon import Lexicon
-from affixvec.parallel import spans
-from affixvec.search import unit
 
 _WEIGHTS = np.array([5.0, 1.5, 1.5, 1.0])  # of `Options.fit`
 # A large family may also claim a pair that has none of its edits.
@@ -51,9 +50,9 @@ def weigh_families(
         # The same word twice (series, series) may be any large family's pair.
         claimed = (offset @ offsets[:large].T >= needed) | (known & ~offset.any(axis=1))[:, None]
         spelled = [
-            (row, family, pairs)
+            (row, family, support)
             for row, edit in enumerate(edits[span])
-            for family, pairs in families.of_edit.get(edit or Edit(), {}).items()
+            for family, support in families.of_edit.get(edit or Edit(), {}).items()
         ]
         row, family = np.nonzero(claimed)
         found = np.vstack(
@@ -73,11 +72,9 @@ def weigh_families(
             ]
         )
         score = fit @ _WEIGHTS
-        order = np.lexsort((-score, row))
-        rank = np.arange(len(row)) - row.searchsorted(row)
-        best, place = order[rank < OPTIONS], rank[rank < OPTIONS]
+        best = best_few(row, score, OPTIONS)
         for table, values in zip(options, (family, score, fit), strict=True):
-            table[span][row[best], place] = values[best]
+            table[span][row[best], places(row[best])] = values[best]
     return options
 
 

@@ -38,17 +38,14 @@ def init(args: argparse.Namespace) -> None:
 
 
 def fit(args: argparse.Namespace) -> None:
+    from affixvec.downloads import read_options
     from affixvec.formats.saved import check_replaceable
 
     check_replaceable(args.output)
     counts = (
         affixvec.read_counts(args.counts, encoding=args.counts_encoding) if args.counts else None
     )
-    options = {
-        name: getattr(args, name)
-        for name in ("encoding", "member", "allow_pickle", "ignore_header_count")
-    }
-    vectors = affixvec.read_vectors(args.vectors, **options)
+    vectors = affixvec.read_vectors(args.vectors, **read_options(vars(args)))
     print(f"Fitting {len(vectors):,} words", file=sys.stderr)
     model = affixvec.fit(vectors, args.language, counts=counts)
     model.save(args.output)

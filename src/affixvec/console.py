@@ -66,7 +66,7 @@ def show_summary(results: Path, since: float) -> None:
 
 
 def aligned(rows: list[list[str]]) -> str:
-    """Rows of text as columns, with fractions cut to four places."""
+    """Rows of text as columns, with fractions rounded to four places."""
     rows = [
         [f"{float(c):.4f}" if c[:2] in ("0.", "1.") and c[2:].isdigit() else c for c in row]
         for row in rows

@@ -11,17 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.sparse import coo_array, csr_array
 
-from affixvec.counts import Counts
-from affixvec.errors import InputError
 from affixvec.parallel import in_parallel, progress
-
-
-def vocabulary(counts: Counts, min_count: int) -> pa.Array:
-    """The words that reach `min_count`, most frequent first."""
-    words = counts.table.filter(pc.field("count") >= min_count)["word"].combine_chunks()
-    if len(words) < 2:
-        raise InputError(f"too few corpus words reach training.min_count ({min_count})")
-    return words
 
 
 def count_contexts(tokens: Path, words: pa.Array, window: int, positions: bool) -> csr_array:

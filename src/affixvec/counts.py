@@ -73,6 +73,13 @@ class Counts(Mapping[str, float]):
     def index(self) -> WordIndex:
         return WordIndex(self.words, self._keys)
 
+    def vocabulary(self, min_count: int) -> pa.Array:
+        """The words to train on: those that reach `min_count`, most frequent first."""
+        words = self.table["word"].filter(self.table["count"].to_numpy() >= min_count)
+        if len(words) < 2:
+            raise InputError(f"too few corpus words reach training.min_count ({min_count})")
+        return words.combine_chunks()
+
     def frequency(self, words: Words) -> np.ndarray:
         """Per billion tokens, of each word's best match; 0 where there is none."""
         positions = self.index.find(words)

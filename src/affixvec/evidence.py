@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from affixvec.arrays import groups, spans, unit
 from affixvec.choice import weigh_families
 from affixvec.edits import align
 from affixvec.families import Families
 from affixvec.grouping import NO_FAMILY
-from affixvec.parallel import spans
 from affixvec.proposals import MOST, NEAREST, Query, Spelling, propose
-from affixvec.search import nearest, unit
+from affixvec.search import nearest
 from affixvec.vectors import Vectors
 from affixvec.words import fold
 
@@ -118,9 +118,9 @@ def _describe(
     usable = c.any(axis=1) & (family != NO_FAMILY)
     features = np.zeros((*shape, len(FEATURES)), np.float32)
     lists = Shortlists(family, np.full(shape, "", object), features, usable)
-    groups = {f: np.flatnonzero(usable & (family == f)) for f in set(family[usable].tolist())}
+    asked = {f: np.flatnonzero(usable)[rows] for f, rows in groups(family[usable])}
     targets = np.zeros_like(c)
-    for f, rows in groups.items():
+    for f, rows in asked.items():
         targets[rows] = families[f].operator(c[rows])
     searched = {queries[row][:2]: row for row in np.flatnonzero(usable)}  # by family and c
     found = nearest(lexicon.vectors, targets[list(searched.values())], k=NEAREST + 1).entries
@@ -138,7 +138,7 @@ def _describe(
         features[row, : len(proposed), spelling] = list(proposed.values())
     words, which = _distinct(lists.words)
     entries = np.where(usable[:, None], vectors.find(words)[which], -1)
-    for f, group in groups.items():
+    for f, group in asked.items():
         for rows in (group[span] for span in spans(len(group), 512)):
             for name, values in _by_family(
                 families, f, vectors, entries[rows], targets[rows]

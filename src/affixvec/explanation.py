@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from affixvec.analysis import FIRST, HYPHENS, LAST, PART, SIMILAR, START, Analyser
+from affixvec.analysis import FIRST, HYPHENS, LAST, SIMILAR, START, Analyser
 from affixvec.edits import Edit
 from affixvec.unknown import Estimate
 from affixvec.words import fold, tidy
@@ -75,9 +75,10 @@ def _clearest(analyses: list[Analysis], shares: np.ndarray, word: str) -> Analys
 
 def _tell(best: Analysis, analyses: list[Analysis], word: str) -> How:
     if best.kind in (FIRST, LAST):
+        word = tidy(word) if len(tidy(word)) == len(fold(word)) else fold(word)
         cut = len(best.base) if best.kind == FIRST else len(word) - len(best.base)
         return "compound", best.base, (), (word[:cut], word[cut:])
-    if any(analysis.kind == PART for analysis in analyses) and len(analyses) > 1:
+    if HYPHENS.search(word) and len(analyses) > 1:
         return "compound", best.base, (), tuple(filter(None, HYPHENS.split(word)))
     rules = tuple(map(str, best.steps))
     return "rules" if rules else "spelling", best.base, rules, ()

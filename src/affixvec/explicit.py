@@ -6,8 +6,8 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import xlogy
 
+from affixvec.arrays import spans
 from affixvec.errors import InputError
-from affixvec.parallel import spans
 from affixvec.svd import truncated_svd
 from affixvec.vectors import Vectors, from_rows
 

@@ -15,7 +15,7 @@ import pandas as pd
 from affixvec.edits import Edit
 from affixvec.lexicon import Lexicon, load_pairs, save_pairs
 from affixvec.parallel import in_parallel
-from affixvec.ridge import Operator, fit_operator
+from affixvec.ridge import Operator, fit_operator, load_operators, save_operators
 from affixvec.rules import describe
 from affixvec.space import Space, signal
 
@@ -29,15 +29,19 @@ class Family:
     def __init__(self, lexicon: Lexicon, a: np.ndarray, b: np.ndarray, edits: list[Edit]) -> None:
         self.lexicon, self.a, self.b, self.edits = lexicon, a, b, edits
         self.rules = Counter(edits)
+        self.fitted: Operator | None = None
 
     @cached_property
     def name(self) -> str:
         return str(self.rules.most_common(1)[0][0])
 
-    @cached_property
+    @property
     def operator(self) -> Operator:
-        unit = self.lexicon.vectors.unit
-        return fit_operator(unit(self.a[:_MOST_PAIRS]), unit(self.b[:_MOST_PAIRS]))
+        # Not a cached_property: under Python 3.11 its lock would let one family fit at a time.
+        if self.fitted is None:
+            unit = self.lexicon.vectors.unit
+            self.fitted = fit_operator(unit(self.a[:_MOST_PAIRS]), unit(self.b[:_MOST_PAIRS]))
+        return self.fitted
 
     @cached_property
     def ratio(self) -> tuple[float, float]:
@@ -77,7 +81,7 @@ class Family:
         The edits' overall shares are refined by those seen at ever more of the word's edge. The
         word's own pairs do not count, just as when the weights were learned.
         """
-        ends = (self._by_end.get(word[i:], ()) for i in range(len(word) + 1))
+        ends = (rules for end, rules in self._by_end.items() if word.endswith(end))
         fitting = (edit for _, edit in sorted(chain.from_iterable(ends)))
         forms = {edit: form for edit in fitting if (form := edit.apply(word))}
         own = [word in self.sources.get(form, ()) for form in forms.values()]
@@ -185,6 +189,14 @@ class Families(list[Family]):
 
     def operators(self) -> list[Operator]:
         return list(in_parallel(lambda family: family.operator, self))
+
+    def save_operators(self, folder: Path) -> None:
+        """Apart from `save`: a set of questions needs few of them, and fits those itself."""
+        save_operators(self.operators(), len(self.space.centre), folder)
+
+    def load_operators(self, folder: Path) -> None:
+        for family, operator in zip(self, load_operators(folder), strict=True):
+            family.fitted = operator
 
 
 def rule_table(paper_rules: pd.DataFrame, family_rules: pd.DataFrame) -> pd.DataFrame:

@@ -7,13 +7,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from affixvec.arrays import unit
 from affixvec.counts import Counts
 from affixvec.errors import InputError
+from affixvec.letters import Letters
 from affixvec.model import Model, fit
 from affixvec.ngrams import NgramModel
 from affixvec.parallel import one_blas_thread
 from affixvec.rules import as_rules
-from affixvec.search import nearest, unit
+from affixvec.search import nearest
 from affixvec.tasks import spearman
 from affixvec.vectors import Vectors
 from affixvec.words import fold
@@ -46,8 +48,6 @@ def _by_paper(model: Model, words: list[str], copy: bool) -> np.ndarray:
     The shortest chain wins, then the largest rule. A word with no chain gets the mean vector.
     """
     vectors = model.embedding
-    spellings = model.ranker.families.lexicon.vectors.words[::-1]
-    known = {fold(word): word for word in [*vectors.words[::-1], *spellings]}
     rules = list(enumerate(as_rules(model.paper_rules)))
     undo = [
         (number, rule._replace(source=rule.target, target=rule.source)) for number, rule in rules
@@ -62,11 +62,12 @@ def _by_paper(model: Model, words: list[str], copy: bool) -> np.ndarray:
                     yield from ((first, [*steps, number]) for first, steps in chains(base, 1))
 
     rows = _mean(model, words)
-    for row, word in zip(rows, map(str.lower, words), strict=True):
-        found = (chain for depth in (1, 2) for chain in chains(word, depth) if chain[0] in known)
-        if chain := next(found, None):
-            row[:] = vectors.unit(vectors.find([known[chain[0]]]))[0]
-            for number in [] if copy else chain[1]:
+    for row, word in zip(rows, map(fold, words), strict=True):
+        found = [*chains(word, 1), *chains(word, 2)]
+        bases = model.unknown.reader.analyser.known(Letters([b for b, _ in found]).hashes())
+        for first in np.flatnonzero(bases >= 0)[:1]:
+            row[:] = vectors.unit(vectors.entries[bases[first]])
+            for number in [] if copy else found[first][1]:
                 row[:] = unit(row @ model.operators[number])
     return rows
 

@@ -11,8 +11,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from affixvec.arrays import runs
 from affixvec.tries import LONGEST_AFFIX
-from affixvec.words import Words, runs
+from affixvec.words import Words
 
 _P = 0x9E3779B97F4A7C15
 

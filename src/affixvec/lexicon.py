@@ -81,6 +81,11 @@ class Lexicon:
     def levels(self) -> np.ndarray:
         return self.log_frequency(self.words)
 
+    @property
+    def rarest(self) -> float:
+        """The level of its rarest word."""
+        return float(self.levels.min(initial=9))
+
     @cached_property
     def _by_start(self) -> dict[str, list[str]]:
         groups = defaultdict(list)

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from affixvec import baselines
+from affixvec.arrays import spans, unit
 from affixvec.candidates import find_candidates
 from affixvec.counts import Counts
 from affixvec.errors import InputError, PathLike, examples, warn
@@ -20,12 +21,10 @@ from affixvec.families import rule_table
 from affixvec.formats.saved import check_folder, writing_folder
 from affixvec.lexicon import Lexicon, related_pairs
 from affixvec.operators import fit_operators
-from affixvec.parallel import in_parallel, progress, spans
+from affixvec.parallel import in_parallel, progress
 from affixvec.predictions import predict
 from affixvec.ranking import Ranker
-from affixvec.ridge import load_operators, save_operators
 from affixvec.rules import WordPairs, find_rules
-from affixvec.search import unit
 from affixvec.settings import resolve
 from affixvec.spelling import by_spelling
 from affixvec.tries import find_affixes
@@ -105,7 +104,7 @@ class Model:
         def fill(at: np.ndarray) -> None:
             estimate = self.unknown.estimate([words[i] for i in at.tolist()], entries[at])
             new, own = entries[at] < 0, (entries[at] >= 0) & (estimate.confidence > 0)
-            rows[at[new]] = estimate.vectors[new] * self.unknown.weights.scale
+            rows[at[new]] = estimate.vectors[new] * self.unknown.scale
             lengths = self.embedding.norms[entries[at[own]], None]
             rows[at[own]] = lengths * unit(rows[at[own]] / lengths + estimate.vectors[own])
 
@@ -166,8 +165,7 @@ class Model:
             np.save(draft / "operators.npy", self.operators)
             self.ranker.families.lexicon.save(draft / "lexicon")
             self.ranker.save(draft / "families")
-            operators = self.ranker.families.operators()
-            save_operators(operators, self.embedding.dimensions, draft / "families")
+            self.ranker.families.save_operators(draft / "families")
             self.unknown.save(draft / "unknown")
             (draft / "settings.json").write_text(json.dumps({"min_cosine": self.min_cosine}))
 
@@ -177,8 +175,7 @@ def load(folder: PathLike) -> Model:
     folder = check_folder(folder)
     vectors = Vectors.load(folder / "vectors")
     ranker = Ranker.load(folder / "families", Lexicon.load(folder / "lexicon"))
-    for family, operator in zip(ranker.families, load_operators(folder / "families"), strict=True):
-        family.operator = operator
+    ranker.families.load_operators(folder / "families")
     return Model(
         vectors,
         pd.read_parquet(folder / "rules.parquet"),

@@ -7,8 +7,9 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
+from affixvec.arrays import spans
 from affixvec.letters import Letters, Pieces, Table
-from affixvec.parallel import in_parallel, spans
+from affixvec.parallel import in_parallel
 from affixvec.words import Words
 
 _SHORTEST, _LONGEST = 3, 6

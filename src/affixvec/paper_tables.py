@@ -4,8 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from affixvec.answers import KEY
-from affixvec.scores import tally
+from affixvec.scores import by_run, tally
 from affixvec.spelling import read_rule
 from affixvec.tries import SHORTEST_STEM
 from affixvec.words import fold
@@ -84,10 +83,10 @@ def _scores(msr: pd.DataFrame, published: pd.DataFrame) -> pd.DataFrame:
     possessive = msr[msr["section"].astype(str).str.contains("NNPOS")]
     rows = []
     for questions, answers in (("all", msr), ("possessive", possessive)):
-        for key, run in answers.groupby(KEY, sort=False):
-            counts = tally(run["correct"].to_numpy(), run["covered"].to_numpy())
+        for key, correct, covered in by_run(answers):
+            counts = tally(correct, covered)
             rows.append(
-                dict(zip(KEY, key, strict=True))
+                key
                 | {
                     "questions": questions,
                     "covered": counts["covered"],

@@ -14,7 +14,7 @@ from functools import cache
 from itertools import chain, islice
 from typing import Any, TypeVar
 
-import numpy as np
+import numpy  # noqa: F401  (loads the BLAS that the controller looks for)
 from threadpoolctl import ThreadpoolController
 from tqdm import tqdm
 
@@ -36,17 +36,6 @@ def _controller() -> ThreadpoolController:
 
 def one_blas_thread() -> AbstractContextManager[Any]:
     return _controller().limit(limits=1, user_api="blas")
-
-
-def spans(length: int, size: int) -> list[slice]:
-    return [slice(start, min(start + size, length)) for start in range(0, length, size)]
-
-
-def groups(labels: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:
-    """Each distinct label, with its positions."""
-    order = labels.argsort(kind="stable")
-    distinct, starts = np.unique(labels[order], return_index=True)
-    return zip(distinct.tolist(), np.split(order, starts[1:]), strict=False)
 
 
 def progress(label: str, items: Iterable[T] | None = None, **options: Any) -> "tqdm[T]":

@@ -3,9 +3,10 @@
 import numpy as np
 import pandas as pd
 
+from affixvec.arrays import padded
 from affixvec.parallel import one_blas_thread
 from affixvec.rules import as_rules
-from affixvec.search import nearest, padded
+from affixvec.search import nearest
 from affixvec.spelling import read_rule
 from affixvec.vectors import Vectors
 

@@ -9,13 +9,14 @@ from typing import NamedTuple, Self
 import numpy as np
 import pandas as pd
 
+from affixvec.arrays import spans
 from affixvec.baselines import solve_baselines
 from affixvec.choice import OPTIONS, find_families
 from affixvec.evidence import Question, Shortlists, shortlist
 from affixvec.families import Families
 from affixvec.grouping import NO_FAMILY
 from affixvec.lexicon import Lexicon, without
-from affixvec.parallel import one_blas_thread, progress, spans
+from affixvec.parallel import one_blas_thread, progress
 from affixvec.rules import WordPairs
 from affixvec.vectors import Vectors
 from affixvec.weights import VARIANTS, learn_weights

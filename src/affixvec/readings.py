@@ -8,9 +8,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from affixvec.analysis import KINDS, Analyser
+from affixvec.arrays import groups, lengths, spans, unit
 from affixvec.ngrams import NgramModel
-from affixvec.parallel import groups, spans
-from affixvec.search import lengths, unit
 from affixvec.words import Words
 
 
@@ -51,7 +50,7 @@ class Reader:
     def _levels(self) -> np.ndarray:
         """The log frequency of every entry. Those outside the lexicon are rarer than all in it."""
         lexicon, vectors = self.analyser.families.lexicon, self.analyser.vectors
-        levels = np.full(len(vectors.norms), lexicon.levels.min(initial=9) - 0.5)
+        levels = np.full(len(vectors.norms), lexicon.rarest - 0.5)
         at = self.analyser.frequent
         levels[vectors.entries[at[at >= 0]]] = lexicon.levels[at >= 0]
         return levels
@@ -94,7 +93,10 @@ class Reader:
         return readings._replace(features=np.column_stack(features).astype(np.float32))
 
     def _apply_steps(self, steps: np.ndarray, rows: np.ndarray) -> np.ndarray:
-        """Change `rows`. Returns each chain's mean rule size, operator quality and fit to input."""
+        """Apply the steps' operators to `rows`, in place.
+
+        Returns each chain's mean rule size, operator quality, and fit to its input.
+        """
         families, undoing = self.analyser.families, self.analyser.undoing
         features = np.zeros((len(rows), 3))
         for edits in steps.T:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from affixvec.search import unit
+from affixvec.arrays import unit
 
 STRENGTHS = (0.3, 1.0, 3.0, 10.0, 30.0, 100.0)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import product
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -19,6 +20,11 @@ def pairs_of(questions: pd.DataFrame) -> set[tuple[str, str]]:
     targets = zip(questions["c"], questions["answers"], strict=True)
     examples = set(zip(questions["a"], questions["b"], strict=True))
     return examples | {(c, d) for c, answers in targets for d in answers}
+
+
+def hidden_pairs(questions: Path | None) -> WordPairs:
+    """Those of a parquet file of questions; none without a file."""
+    return pairs_of(pd.read_parquet(questions)) if questions else ()
 
 
 def is_excluded(vectors: Vectors, a: np.ndarray, b: np.ndarray, pairs: WordPairs) -> np.ndarray:
@@ -78,7 +84,7 @@ def similar_pairs(
     return pairs.assign(entry_a=a[rows], entry_b=b[rows], cosine=cosine[rows], share=share)
 
 
-def turned(pairs: pd.DataFrame) -> pd.DataFrame:
+def _turned(pairs: pd.DataFrame) -> pd.DataFrame:
     """The same pairs in the other direction."""
     swaps = {"source": "target", "a": "b", "entry_a": "entry_b"}
     return pairs.rename(columns=swaps | {new: old for old, new in swaps.items()})
@@ -96,7 +102,7 @@ def find_rules(
     if pairs.empty:
         warn(_why_no_rule(candidates, vectors, min_similarity, min_pairs))
     key = list(Rule._fields)
-    pairs = pd.concat([pairs, turned(pairs)], ignore_index=True)
+    pairs = pd.concat([pairs, _turned(pairs)], ignore_index=True)
     pairs["size"] = pairs.groupby(key)["a"].transform("size")
     order = {
         "size": False,

@@ -34,7 +34,7 @@ def _mean(values: np.ndarray) -> float:
     return float(values.mean()) if len(values) else np.nan
 
 
-def _runs(answers: pd.DataFrame) -> Iterator[tuple[dict[str, str], np.ndarray, np.ndarray]]:
+def by_run(answers: pd.DataFrame) -> Iterator[tuple[dict[str, str], np.ndarray, np.ndarray]]:
     """Each run's name, and its `correct` and `covered` in the order of the questions."""
     for key, run in answers.groupby(KEY, sort=False):
         yield dict(zip(KEY, key, strict=True)), run["correct"].to_numpy(), run["covered"].to_numpy()
@@ -46,14 +46,14 @@ def score(answers: pd.DataFrame, questions: pd.DataFrame) -> pd.DataFrame:
     parts = {part: sections.str.contains(pattern).to_numpy() for part, pattern in _PARTS.items()}
     return pd.DataFrame(
         key | tally(correct, covered) | {part: _mean(correct[rows]) for part, rows in parts.items()}
-        for key, correct, covered in _runs(answers)
+        for key, correct, covered in by_run(answers)
     )
 
 
 def score_sections(answers: pd.DataFrame, questions: pd.DataFrame) -> pd.DataFrame:
     """A row per run and section, after one for section "(all)", each with its 95% interval."""
     sections = questions.groupby("section", sort=False).indices
-    runs = list(_runs(answers))
+    runs = list(by_run(answers))
     correct = np.array([run[1] for run in runs])
     pairs = _word_pairs(questions)
     rows = []

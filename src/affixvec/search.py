@@ -4,12 +4,13 @@ For each block of entries the driver computes the cosines to a few *probes*. A m
 that turns those cosines into scores for its questions.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from affixvec.parallel import in_parallel, progress, spans
+from affixvec.arrays import places, spans, unit
+from affixvec.parallel import in_parallel, progress
 from affixvec.vectors import Vectors
 
 # (cosines of probes × block, the score to beat per question) -> (questions, their scores × block).
@@ -17,6 +18,7 @@ from affixvec.vectors import Vectors
 Scorer = Callable[[np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]]
 
 _CELLS = 1 << 17  # cosines in a block: about what a core's cache holds
+_SCORES = 1 << 22  # the most in a block, where many questions share few probes
 _FEW = 3  # up to so many probes, plain dot products are faster than a matrix product
 _STRIPE = 1 << 14  # entries in one thread's piece of work, at least
 
@@ -40,7 +42,7 @@ def search(vectors: Vectors, probes: Any, scorer: Scorer, exclude: np.ndarray, b
     """
     if not len(exclude):
         return best
-    width = max(_CELLS // probes.shape[0], 192)
+    width = max(min(_CELLS // probes.shape[0], _SCORES // len(exclude)), 192)
     columns = None if vectors.dense else probes.T.tocsr()
 
     def scan(stripe: slice) -> Best:
@@ -80,7 +82,7 @@ def _admit(
     kth = scores.max(axis=1) if k == 1 else np.partition(scores, -k)[:, -k]
     least = np.maximum(kth, np.nextafter(held.scores[:, -1], np.inf))
     row, column = np.divmod(np.flatnonzero(scores >= least[:, None]), width)
-    place = np.arange(len(row)) - row.searchsorted(row)
+    place = places(row)
     new = Best.empty(len(rows), place.max(initial=0) + 1)
     new.entries[row, place], new.scores[row, place] = start + column, scores[row, column]
     top.entries[rows], top.scores[rows] = _merged(held, *new)
@@ -108,21 +110,3 @@ def nearest(
         for b in batches
     ]
     return Best(*map(np.concatenate, zip(*found, strict=True)))
-
-
-def lengths(rows: np.ndarray) -> np.ndarray:
-    """Safe to divide by."""
-    return np.maximum(np.sqrt(np.vecdot(rows, rows)), 1e-12)
-
-
-def unit(rows: np.ndarray) -> np.ndarray:
-    """Rows at length 1. A zero row stays zero."""
-    return (rows / lengths(rows)[..., None]).astype(np.float32, copy=False)
-
-
-def padded(rows: Sequence[Sequence[int]]) -> np.ndarray:
-    """Lists of entries as one array for `exclude`, filled up with -1."""
-    sizes = np.fromiter(map(len, rows), int, len(rows))
-    table = np.full((len(rows), sizes.max(initial=0)), -1)
-    table[np.arange(table.shape[1]) < sizes[:, None]] = [entry for row in rows for entry in row]
-    return table

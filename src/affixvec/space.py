@@ -4,6 +4,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from affixvec.arrays import mean
+
 
 class Space(NamedTuple):
     """Centres words, and evens out the directions in which offsets vary *within* a rule.
@@ -20,8 +22,7 @@ class Space(NamedTuple):
         offsets = [words[b[:200]] - words[a[:200]] for a, b in rules]
         spread = np.concatenate([words[:0], *(offset - offset.mean(axis=0) for offset in offsets)])
         variance, axes = np.linalg.eigh(spread.T @ spread / max(len(spread), 1))
-        centre = words.sum(axis=0) / max(len(words), 1)
-        return cls(centre, axes / np.sqrt(0.9 * variance + 0.1 * variance.mean() + 1e-6))
+        return cls(mean(words), axes / np.sqrt(0.9 * variance + 0.1 * variance.mean() + 1e-6))
 
     def __call__(self, words: np.ndarray) -> np.ndarray:
         """Unit vectors in this space. A zero row, a word without a vector, stays zero."""

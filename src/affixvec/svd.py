@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from affixvec.parallel import in_parallel, one_blas_thread, spans
+from affixvec.arrays import spans
+from affixvec.parallel import in_parallel, one_blas_thread
 
 _ROUNDS = 4
 _SPARE = 10  # further directions, which make the last wanted ones accurate

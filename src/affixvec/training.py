@@ -12,7 +12,6 @@ from gensim.models import FastText, KeyedVectors, Word2Vec
 from gensim.models.callbacks import CallbackAny2Vec
 
 from affixvec.counts import Counts
-from affixvec.errors import InputError
 from affixvec.parallel import cores
 
 
@@ -30,9 +29,7 @@ def train(
     token_files: Sequence[Path], counts: Counts, settings: Mapping[str, Any], scratch: Path
 ) -> KeyedVectors:
     """`settings` is the section `training` of config.yaml, with the model's name under `train`."""
-    vocabulary = {word: count for word, count in counts.items() if count >= settings["min_count"]}
-    if len(vocabulary) < 2:
-        raise InputError(f"too few corpus words reach training.min_count ({settings['min_count']})")
+    vocabulary = {w: counts[w] for w in counts.vocabulary(settings["min_count"]).to_pylist()}
     softmax = settings["hierarchical_softmax"]
     model = (FastText if settings["train"] == "fasttext" else Word2Vec)(
         sg=settings["train"] != "cbow",

@@ -19,11 +19,11 @@ def is_word(strings: pa.Array) -> pa.BooleanArray:
     return pc.match_substring_regex(strings, _WORD)
 
 
-def branching(words: pa.Array, depth: int = LONGEST_AFFIX) -> pa.Table:
-    """Every inner node of the words' trie down to `depth`, with its number of children."""
+def branching(words: pa.Array) -> pa.Table:
+    """Every inner node of the words' trie that could be an affix, with its number of children."""
     nodes = []
-    level = pc.unique(pc.utf8_slice_codeunits(words, 0, depth + 1))
-    for k in range(depth, 0, -1):
+    level = pc.unique(pc.utf8_slice_codeunits(words, 0, LONGEST_AFFIX + 1))
+    for k in range(LONGEST_AFFIX, 0, -1):
         deep = pc.greater(pc.utf8_length(level), k)  # the others are whole words, higher up
         parents = pc.value_counts(pc.utf8_slice_codeunits(level.filter(deep), 0, k))
         nodes.append(pa.table({"node": parents.field(0), "children": parents.field(1)}))

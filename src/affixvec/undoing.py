@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from affixvec.arrays import runs
 from affixvec.edits import Edit
 from affixvec.families import Families
 from affixvec.letters import Letters, Pieces, Table
 from affixvec.tries import LONGEST_AFFIX
-from affixvec.words import runs
 
 _MIN_PAIRS = 8  # of an edit
 _PER_AFFIX = 12  # edits tried for each ending or beginning
@@ -66,7 +66,7 @@ class Undoing:
         form, edit = form.repeat(self._number[group]), runs(self._first[group], self._number[group])
         size, affix = self._sizes, self._hashes
         # An edit of both ends was found by the start alone.
-        both = np.flatnonzero(((size.start + size.new_start) * size.new_end > 0)[edit])
+        both = np.flatnonzero(((size.start + size.new_start > 0) & (size.new_end > 0))[edit])
         _, start, stop = forms.take(form[both])
         end = np.maximum(stop - size.new_end[edit[both]], start + size.new_start[edit[both]] + 1)
         unfit = both[letters.hash(end, stop) != affix.new_end[edit[both]]]
@@ -89,5 +89,6 @@ class Undoing:
         tail = letters.join(affix.inner[edit], size.inner[edit], tail)
         match = letters.hash(start + at, after) == affix.new_inner[edit]
         bases = np.zeros(len(edits), np.uint64)
+        # Where a row has several matches, numpy assigns the last.
         bases[row[match]] = letters.join(letters.hash(start, start + at), at, tail)[match]
         return bases

@@ -13,8 +13,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from affixvec.arrays import spans
 from affixvec.errors import InputError, PathLike, examples, warn
-from affixvec.parallel import spans
 from affixvec.words import WordIndex, Words, fold
 
 if TYPE_CHECKING:
@@ -81,7 +81,7 @@ class Vectors:
         rows, scale = self.table[entries], 1 / self.norms[entries, None]
         if not self.dense:
             return (rows * scale).tocsr()
-        return np.multiply(rows, scale, out=None if isinstance(entries, slice) else rows)
+        return np.multiply(rows, scale, out=rows if rows.flags.owndata else None)
 
     def cosines(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
         """Between `first[i]` and `second[i]`, for each i."""

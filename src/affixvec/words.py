@@ -10,6 +10,8 @@ from zlib import crc32
 
 import numpy as np
 
+from affixvec.arrays import runs
+
 Words = Sequence[str] | np.ndarray
 
 
@@ -94,8 +96,3 @@ class WordIndex:
             if wanted in among:
                 return alike[among.index(wanted)]
         return -1
-
-
-def runs(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    """The ranges start, ..., start + size - 1, one after the other."""
-    return np.repeat(starts - (sizes.cumsum() - sizes), sizes) + np.arange(sizes.sum())

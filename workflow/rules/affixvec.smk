@@ -15,7 +15,7 @@ rule lexicon:
     priority: 1
     conda:
         ENV
-    threads: HALF
+    threads: half_the_cores
     resources:
         mem_mb=memory(2000),
     script:

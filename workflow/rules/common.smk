@@ -24,14 +24,18 @@ with plain_errors():
 
 ENV = str(PIPELINE / "envs/affixvec.yaml")
 THREADS = settings["threads"]
-# For steps that have others to run beside: two jobs use the cores better than one can.
-HALF = min(THREADS, max((workflow.resource_settings.cores or 2 * THREADS) // 2, 1))
 DENSE = [name for name in plan.embeddings if plan.is_dense(name)]
 # These write the same output, so they share a stamp: going from one to another must change it.
 MAKE_VECTORS = ("import_vectors", "train", "count_vectors")
 PROTOCOLS = ("paper", "held_out")
 # Steps in a conda environment use the same library as this process.
 os.environ.update(AFFIXVEC_LIBRARY=str(Path(affixvec.__file__).parents[1]))
+
+
+def half_the_cores(wildcards):
+    """For steps that have others to run beside: two jobs use one machine better than one can."""
+    shared = workflow.local_exec and not workflow.remote_exec and workflow.resource_settings.cores
+    return min(THREADS, max(shared // 2, 1)) if shared else THREADS
 
 
 def one_of(names):

@@ -19,7 +19,7 @@ rule import_vectors:
     priority: 1
     conda:
         ENV
-    threads: HALF
+    threads: half_the_cores
     resources:
         mem_mb=6000,
     script:

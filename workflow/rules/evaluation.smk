@@ -14,7 +14,7 @@ rule baselines:
     priority: 1
     conda:
         ENV
-    threads: HALF
+    threads: half_the_cores
     resources:
         mem_mb=memory(1000),
     script:
@@ -97,7 +97,7 @@ rule sweep_point:
         f"{LOGS}/sweep_point/{{embedding}}-{{pairs}}-{{questions}}{{at}}.log",
     conda:
         ENV
-    threads: HALF
+    threads: half_the_cores
     resources:
         mem_mb=memory(3000),
     script:

@@ -71,7 +71,7 @@ rule operators:
         f"{LOGS}/operators/{{embedding}}-{{pairs}}.log",
     conda:
         ENV
-    threads: HALF
+    threads: half_the_cores
     resources:
         mem_mb=memory(1500),
     script:
@@ -92,7 +92,7 @@ rule predictions:
         f"{LOGS}/predictions/{{embedding}}-{{pairs}}-{{questions}}.log",
     conda:
         ENV
-    threads: HALF
+    threads: half_the_cores
     resources:
         mem_mb=memory(1000),
     script:

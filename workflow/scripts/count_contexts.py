@@ -3,12 +3,12 @@
 from common import Job, run
 from scipy.sparse import save_npz
 
-from affixvec.cooccurrence import count_contexts, vocabulary
+from affixvec.cooccurrence import count_contexts
 from affixvec.counts import Counts
 
 
 def main(job: Job) -> None:
-    words = vocabulary(Counts.load(job.input.counts), job.settings.pop("min_count"))
+    words = Counts.load(job.input.counts).vocabulary(job.settings.pop("min_count"))
     contexts = count_contexts(job.input.tokens, words, **job.settings)
     save_npz(job.output.contexts, contexts, compressed=False)
 

@@ -3,14 +3,14 @@
 from common import Job, run
 from scipy.sparse import load_npz
 
-from affixvec.cooccurrence import add_up, vocabulary
+from affixvec.cooccurrence import add_up
 from affixvec.counts import Counts
 from affixvec.explicit import count_vectors, weigh
 
 
 def main(job: Job) -> None:
     settings = job.settings
-    words = vocabulary(Counts.load(job.input.counts), settings["min_count"]).to_pylist()
+    words = Counts.load(job.input.counts).vocabulary(settings["min_count"]).to_pylist()
     weighted = weigh(add_up(map(load_npz, job.input.contexts)), settings["weighting"])
     count_vectors(words, weighted, settings["reduce"], settings["dimensions"]).save(
         job.output.vectors

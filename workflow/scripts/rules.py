@@ -1,16 +1,15 @@
 """Keep the similar pairs, and the rules that have enough of them."""
 
-import pandas as pd
 import pyarrow.parquet as pq
 from common import Job, run
 
-from affixvec.rules import find_rules, pairs_of
+from affixvec.rules import find_rules, hidden_pairs
 from affixvec.vectors import Vectors
 
 
 def main(job: Job) -> None:
     vectors, candidates = Vectors.load(job.input.vectors), pq.read_table(job.input.candidates)
-    hidden = pairs_of(pd.read_parquet(job.input.held_out)) if job.input.held_out else ()
+    hidden = hidden_pairs(job.input.held_out)
     rules, pairs = find_rules(candidates, vectors, exclude_pairs=hidden, **job.settings)
     rules.to_parquet(job.output.rules)
     pairs.to_parquet(job.output.pairs)

@@ -6,13 +6,13 @@ from common import Job, run
 
 from affixvec.operators import fit_operators
 from affixvec.predictions import predict
-from affixvec.rules import find_rules, pairs_of
+from affixvec.rules import find_rules, hidden_pairs
 from affixvec.vectors import Vectors
 
 
 def main(job: Job) -> None:
     vectors, candidates = Vectors.load(job.input.vectors), pq.read_table(job.input.candidates)
-    hidden = pairs_of(pd.read_parquet(job.input.held_out)) if job.input.held_out else ()
+    hidden = hidden_pairs(job.input.held_out)
     rules, pairs = find_rules(candidates, vectors, exclude_pairs=hidden, **job.settings)
     questions = pd.read_parquet(job.input.questions, columns=["a", "b", "c"])
     predict(questions, vectors, rules, fit_operators(pairs, vectors)).to_parquet(

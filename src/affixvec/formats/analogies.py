@@ -39,7 +39,7 @@ def read_analogies(
 ) -> pd.DataFrame:
     """Read a file, or a folder of files, into columns section, a, b, c and answers (a list)."""
     path = Path(path).expanduser()
-    questions = [q for file in analogy_files(path) for q in _read_file(file, encoding, member)]
+    questions = [q for file in _files(path) for q in _read_file(file, encoding, member)]
     if not questions:
         raise InputError("holds no questions", path)
     frame = pd.DataFrame(questions, columns=["section", "a", "b", "c", "answers"])
@@ -52,7 +52,7 @@ def read_analogies(
     return frame
 
 
-def analogy_files(path: Path) -> list[Path]:
+def _files(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path.with_suffix(".questions") if path.suffix == ".answers" else path]
     files = sorted(f for f in path.rglob("*") if f.is_file() and is_data(str(f.relative_to(path))))
@@ -103,9 +103,8 @@ def _read_file(path: Path, encoding: str, member: str | None) -> list[Question]:
     names, kept = tables.split_heading(body, fits, path, _LAYOUT)
     if width == 2:
         return _from_pairs(kept, path)
-    start = min(
-        kept[0].line, first or kept[0].line
-    )  # titles stand above the first section, not inside it
+    # Titles stand above the first section, not inside it.
+    start = min(kept[0].line, first or kept[0].line)
     return _from_columns([row for row in rows if row.line >= start], names, width, path)
 
 

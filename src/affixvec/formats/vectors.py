@@ -15,6 +15,7 @@ FORMATS = (
     "word2vec text or binary, GloVe text, fastText .vec or .bin, gensim's own files, spaCy folders"
 )
 _FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
+_BREAKS = re.compile(r"[ \n\r]")
 
 
 def read_vectors(
@@ -180,7 +181,7 @@ def write_vectors(vectors: Vectors, path: PathLike, format: str | None = None) -
         if format == "gensim":
             vectors.to_gensim().save(str(draft), separately=[])
             return
-        writable = np.array([not re.search(r"[ \n\r]|^$", word) for word in vectors.words])
+        writable = np.array([bool(word) and not _BREAKS.search(word) for word in vectors.words])
         if not writable.all():
             lost = [vectors.words[i] for i in np.flatnonzero(~writable)]
             cause = f"word2vec's formats cannot hold white space: left out {len(lost):,} word(s)"

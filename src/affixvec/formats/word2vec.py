@@ -12,9 +12,10 @@ import pyarrow as pa
 import pyarrow.csv as csv
 
 from affixvec import limits
+from affixvec.arrays import spans
 from affixvec.errors import InputError, PathLike, warn
 from affixvec.formats.files import not_text
-from affixvec.parallel import in_parallel, progress, spans
+from affixvec.parallel import in_parallel, progress
 from affixvec.vectors import Vectors
 
 HEADER = re.compile(rb"(?:\xef\xbb\xbf)?\s*(\d{1,12})[ \t]+(\d{1,12})[ \t\r]*\n")

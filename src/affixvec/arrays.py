@@ -1,0 +1,55 @@
+"""Small operations on arrays that numpy lacks."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+
+def lengths(rows: np.ndarray) -> np.ndarray:
+    """Safe to divide by."""
+    return np.maximum(np.sqrt(np.vecdot(rows, rows)), 1e-12)
+
+
+def unit(rows: np.ndarray) -> np.ndarray:
+    """Rows at length 1. A zero row stays zero."""
+    return (rows / lengths(rows)[..., None]).astype(np.float32, copy=False)
+
+
+def mean(rows: np.ndarray) -> np.ndarray:
+    """Zero where there are no rows."""
+    return rows.sum(axis=0) / max(len(rows), 1)
+
+
+def spans(length: int, size: int) -> list[slice]:
+    return [slice(start, min(start + size, length)) for start in range(0, length, size)]
+
+
+def runs(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """The ranges start, ..., start + size - 1, one after the other."""
+    return np.repeat(starts - (sizes.cumsum() - sizes), sizes) + np.arange(sizes.sum())
+
+
+def groups(labels: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:
+    """Each distinct label, with its positions."""
+    order = labels.argsort(kind="stable")
+    distinct, starts = np.unique(labels[order], return_index=True)
+    return zip(distinct.tolist(), np.split(order, starts[1:]), strict=False)
+
+
+def places(labels: np.ndarray) -> np.ndarray:
+    """For sorted labels, how many equal ones stand before each."""
+    return np.arange(len(labels)) - labels.searchsorted(labels)
+
+
+def best_few(labels: np.ndarray, merit: np.ndarray, number: int) -> np.ndarray:
+    """The positions of each label's best few, by label and then best first."""
+    order = np.lexsort((-merit, labels))
+    return order[places(labels[order]) < number]
+
+
+def padded(rows: Sequence[Sequence[int]]) -> np.ndarray:
+    """Lists as one array, filled up with -1."""
+    sizes = np.fromiter(map(len, rows), int, len(rows))
+    table = np.full((len(rows), sizes.max(initial=0)), -1)
+    table[np.arange(table.shape[1]) < sizes[:, None]] = [entry for row in rows for entry in row]
+    return table
