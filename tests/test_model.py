@@ -135,6 +135,22 @@ def test_a_saved_model_gives_the_same_answers_and_holds_no_pickle(model, saved, 
     )
 
 
+@pytest.mark.parametrize(
+    "folder", sorted(Path(__file__).parent.glob("saved/*")), ids=lambda p: p.name
+)
+def test_models_that_were_stored_earlier_open_whole(folder):
+    """Each folder was written once, with the answers that it gave then. Never write one again."""
+    model = affixvec.load(folder / "model")
+    then = json.loads((folder / "answers.json").read_text("utf-8"))
+    for method in ("affixvec", "matrix+cosmul"):
+        assert [[*q[:3], model.analogy(*q[:3], method)] for q in then["analogies"]] == then[
+            "analogies"
+        ]
+    assert len(model.rules) == then["rules"]
+    unknown = then["unknown"]
+    np.testing.assert_allclose(model.vectors(unknown), list(unknown.values()), atol=1e-3)
+
+
 def test_saving_replaces_only_a_model_and_loading_sees_damage(saved, tmp_path):
     (tmp_path / "thesis.tex").write_text("mine")
     with pytest.raises(affixvec.InputError, match=r"thesis\.tex"):
@@ -144,9 +160,10 @@ def test_saving_replaces_only_a_model_and_loading_sees_damage(saved, tmp_path):
     (folder / "operators.npy").write_bytes(b"cut")
     with pytest.raises(affixvec.InputError, match=r"incomplete.*operators"):
         affixvec.load(folder)
-    (folder / "affixvec.json").write_text(json.dumps({"format": 99}))
-    with pytest.raises(affixvec.InputError, match="format 99"):
-        affixvec.load(folder)
+    for number, remedy in ((99, "upgrade"), (1, "fit the model again")):
+        (folder / "affixvec.json").write_text(json.dumps({"format": number}))
+        with pytest.raises(affixvec.InputError, match=f"format {number},.*{remedy}"):
+            affixvec.load(folder)
 
 
 @pytest.mark.parametrize("words", [["walk", "walked", "jump", "jumped"], ["w1", "w2", "w3", "w4"]])
