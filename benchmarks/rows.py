@@ -217,7 +217,7 @@ ROWS: dict[str, tuple[Callable[[Inputs, int, bool], Work], list[int], str]] = {
     "tries and rules": (rule_extraction, [30_000, 320_000], "dicts and sets"),
     "unknown words": (unknown_words, [10_000, 100_000], "gensim FastText"),
     "one analogy": (one_analogy, [ALL], "gensim most_similar"),
-    "skip-gram": (skip_gram, [500_000, 5_000_000], "bare gensim"),
+    "skip-gram": (skip_gram, [500_000, 5_000_000, 50_000_000], "bare gensim"),
     "fit a model": (fitting, [44_000, ALL], ""),
     "open a model": (opening, [ALL], ""),
     "affixvec --help": (_command("--help"), [1], ""),

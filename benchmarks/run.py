@@ -31,9 +31,14 @@ def measure(name: str, folder: Path, size: int, peer: bool) -> tuple[float, int]
     return seconds, max(own, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss) >> 10
 
 
-def in_new_process(*arguments: object) -> tuple[float, int]:
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(measure, *arguments).result()
+def in_new_processes(*arguments: object) -> tuple[float, int]:
+    """The median of five measurements; of three or one where they take long."""
+    found: list[tuple[float, int]] = []
+    start = time.monotonic()
+    while len(found) % 2 == 0 or (len(found) < 5 and time.monotonic() - start < 15):
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+            found.append(pool.submit(measure, *arguments).result())
+    return sorted(found)[len(found) // 2]
 
 
 def main(folder: str, *wanted: str) -> None:
@@ -41,10 +46,10 @@ def main(folder: str, *wanted: str) -> None:
     print("| Work | Size | Seconds | MB | Peer | Seconds | MB | Peer ÷ ours |\n" + "|---" * 8 + "|")
     for name, (_, sizes, peer) in ROWS.items():
         for size in sizes if not wanted or any(part in name for part in wanted) else ():
-            seconds, memory = in_new_process(name, work, size, False)
+            seconds, memory = in_new_processes(name, work, size, False)
             cells = [name, f"{size:,}", f"{seconds:.3g}", f"{memory:,}", peer, "", "", ""]
             if peer:
-                theirs, memory = in_new_process(name, work, size, True)
+                theirs, memory = in_new_processes(name, work, size, True)
                 cells[-3:] = f"{theirs:.3g}", f"{memory:,}", f"{theirs / seconds:.3g}"
             print(f"| {' | '.join(cells)} |", flush=True)
 

@@ -175,7 +175,8 @@ class Analyser:
         asked, place = np.nonzero((near >= 0) & (near < len(row)))
         near = near[asked, place]
         own, other = (a[:, None].view(np.uint32) for a in (starts[asked], ordered[near]))
-        kept = np.logical_and.accumulate((own == other) & (own > 0), axis=1).sum(axis=1)
+        same = (own == other) & (own > 0)
+        kept = np.where(same.all(axis=1), same.shape[1], same.argmin(axis=1))
         asked, near, kept = (column[kept >= _TELLING] for column in (asked, near, kept))
         return self._resembling(START, rows[asked], row[near], kept)
 

@@ -81,8 +81,8 @@ class Table:
 
     @cached_property
     def _index(self) -> tuple[pd.Index, np.ndarray, np.ndarray]:
-        present = np.zeros(1 << 23, bool)
-        present[_slot(self.keys)] = True
+        present = np.zeros(8 << len(self.keys).bit_length(), bool)
+        present[_slot(self.keys, present)] = True
         index = pd.Index(self.keys)
         index.get_indexer(self.keys[:1])  # builds its table, which threads must not race to do
         return index, np.append(self.values, -1), present
@@ -91,10 +91,11 @@ class Table:
         """The value of each key, or -1."""
         index, values, present = self._index
         found = np.full(len(keys), -1)
-        hopeful = np.flatnonzero(present[_slot(keys)])  # most keys are absent, and end here
+        hopeful = np.flatnonzero(present[_slot(keys, present)])  # most are absent, and end here
         found[hopeful] = values[index.get_indexer(keys[hopeful])]
         return found
 
 
-def _slot(keys: np.ndarray) -> np.ndarray:
-    return (keys * np.uint64(_P) >> np.uint64(41)).view(np.int64)
+def _slot(keys: np.ndarray, slots: np.ndarray) -> np.ndarray:
+    """By the high bits, which depend on all letters. The number of slots is a power of two."""
+    return (keys * np.uint64(_P) >> np.uint64(65 - len(slots).bit_length())).view(np.int64)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from affixvec.arrays import lengths, mean, unit
+from affixvec.arrays import lengths, mean, spans, unit
 from affixvec.readings import Readings
 
 _LARGE = 30  # scalar inputs are scaled up so that a ridge does not shrink their coefficients
@@ -43,9 +43,12 @@ class Mixer:
     def inputs(
         self, analysed: np.ndarray, ngrams: np.ndarray, trust: np.ndarray, rarity: np.ndarray
     ) -> np.ndarray:
-        mixed = self.mix[0] * analysed + (self.mix[1] + self.mix[2] * trust) * ngrams
-        scalars = _LARGE * np.hstack([trust, rarity, np.ones_like(trust)])
-        return np.hstack([mixed, scalars], dtype=np.float32)
+        inputs = np.empty((len(trust), ngrams.shape[1] + 3), np.float32)
+        inputs[:, -3:] = _LARGE * np.hstack([trust, rarity, np.ones_like(trust)])
+        by_ngrams = self.mix[1] + self.mix[2] * trust
+        for span in spans(len(trust), 256):  # to stay in cache
+            inputs[span, :-3] = self.mix[0] * analysed[span] + by_ngrams[span] * ngrams[span]
+        return inputs
 
 
 def _signs(readings: Readings, trust: np.ndarray, rarity: np.ndarray) -> np.ndarray:

@@ -109,7 +109,7 @@ class Model:
             rows[at[own]] = lengths * unit(rows[at[own]] / lengths + estimate.vectors[own])
 
         todo = np.flatnonzero(wanted)
-        batches = [todo[span] for span in spans(len(todo), _BATCH)]
+        batches = [todo[span] for span in _batches(len(todo))]
         list(progress("Estimating", in_parallel(fill, batches), total=len(batches)))
         return rows
 
@@ -125,7 +125,7 @@ class Model:
             return explain(some, matches, estimate, self.unknown.reader.analyser)
 
         words = _listed(words)
-        batches = in_parallel(told, (words[span] for span in spans(len(words), _BATCH)))
+        batches = in_parallel(told, (words[span] for span in _batches(len(words))))
         return [explanation for batch in batches for explanation in batch]
 
     def expanded(self, extra_words: Iterable[str] = (), reestimate_below: float = 0) -> Vectors:
@@ -228,6 +228,11 @@ def fit(
     return Model(
         vectors, rules, fit_operators(pairs, vectors), ranker, unknown, **settings["analogy"]
     )
+
+
+def _batches(words: int) -> list[slice]:
+    """Large, since each pays for reading the operators; but at least two, for a second core."""
+    return spans(words, min(max((words + 1) // 2, _BATCH // 8), _BATCH))
 
 
 def _listed(words: Iterable[str]) -> list[str]:

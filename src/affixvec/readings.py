@@ -104,7 +104,8 @@ class Reader:
             features[going, 0] += undoing.support[edits[going]] / 5
             for f, some in groups(undoing.family[edits[going]]):
                 operator, given = families[f].operator, rows[at := going[some]]
+                usual = self._usual_inputs[f]
                 features[at, 1] += operator.quality
-                features[at, 2] += (given - families.space.centre) @ self._usual_inputs[f]
+                features[at, 2] += given @ usual - families.space.centre @ usual
                 rows[at] = operator(given)
         return features / np.maximum((steps >= 0).sum(axis=1), 1)[:, None]
