@@ -47,7 +47,7 @@ def _by_paper(model: Model, words: list[str], copy: bool) -> np.ndarray:
 
     The shortest chain wins, then the largest rule. A word with no chain gets the mean vector.
     """
-    vectors = model.embedding
+    vectors, known = model.embedding, model.unknown.reader.analyser.known
     rules = list(enumerate(as_rules(model.paper_rules)))
     undo = [
         (number, rule._replace(source=rule.target, target=rule.source)) for number, rule in rules
@@ -63,12 +63,15 @@ def _by_paper(model: Model, words: list[str], copy: bool) -> np.ndarray:
 
     rows = _mean(model, words)
     for row, word in zip(rows, map(fold, words), strict=True):
-        found = [*chains(word, 1), *chains(word, 2)]
-        bases = model.unknown.reader.analyser.known(Letters([b for b, _ in found]).hashes())
-        for first in np.flatnonzero(bases >= 0)[:1]:
-            row[:] = vectors.unit(vectors.entries[bases[first]])
-            for number in [] if copy else found[first][1]:
-                row[:] = unit(row @ model.operators[number])
+        for depth in (1, 2):
+            found = list(chains(word, depth))
+            bases = known(Letters([base for base, _ in found]).hashes())
+            if (bases >= 0).any():
+                first = (bases >= 0).argmax()
+                row[:] = vectors.unit(vectors.entries[bases[first]])
+                for number in [] if copy else found[first][1]:
+                    row[:] = unit(row @ model.operators[number])
+                break
     return rows
 
 
