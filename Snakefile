@@ -38,6 +38,9 @@ rule paper_tables:
         rules.tables.output,
 
 
+check_targets()
+
+
 onsuccess:
     show_summary(Path(RESULTS), STARTED)
 

@@ -16,8 +16,9 @@ embeddings:
   # Trained on `corpus`: skipgram, cbow, fasttext or count. Any key of `training` may stand here.
   sg: {train: skipgram}
 
-# Word frequencies come from `counts`, else from `corpus`, else from wordfreq's list for `language`.
-language: en
+# Word frequencies come from `counts`; else from the order of the rows, for an embedding with
+# `sorted_by_frequency: true`; else from `corpus`; else from wordfreq's list for `language`.
+language: null  # such as en; inferred for each embedding that names none of its own
 counts:
   path: null  # a table of words and counts
 corpus:

@@ -11,8 +11,8 @@ import pandas as pd
 from affixvec.corpus import write_tokens
 from affixvec.counts import Counts
 from affixvec.formats.corpus import Piece
-from affixvec.formats.files import replacing
-from affixvec.formats.vectors import write_vectors
+from affixvec.formats.export import write_vectors
+from affixvec.formats.writing import replacing
 from affixvec.vectors import Vectors
 
 

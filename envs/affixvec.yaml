@@ -7,8 +7,9 @@ dependencies:
   - gensim >=4.4
   - jinja2 >=3.1
   - jsonschema >=4.20
+  - langcodes >=3.3
   - matplotlib-base >=3.9
-  - numpy >=2.0
+  - numpy >=2.1
   - pandas >=3.0
   - pip >=23
   - platformdirs >=4
@@ -19,8 +20,8 @@ dependencies:
   - regex >=2024.4
   - scikit-learn >=1.5
   - scipy >=1.13
-  - smart_open >=7
-  - spacy >=3.8,<4
+  - smart_open >=7.1
+  - spacy >=3.8.7,<4
   - threadpoolctl >=3.5
   - tqdm >=4.66
   - wordfreq >=3.1

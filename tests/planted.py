@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from affixvec.formats.vectors import write_vectors
+from affixvec.formats.export import write_vectors
 from affixvec.vectors import Vectors
 
 DIMENSIONS = 48

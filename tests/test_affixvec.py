@@ -9,6 +9,7 @@ import affixvec
 from affixvec.ablation import ablate
 from affixvec.arrays import unit
 from affixvec.edits import Edit, align
+from affixvec.lexicon import _by_affix
 from affixvec.ridge import STRENGTHS, fit_operator
 from affixvec.rules import pairs_of
 from affixvec.softmax import fit_softmax
@@ -137,3 +138,16 @@ def test_ablation_takes_each_source_away(model, language):
 def test_resemblance_is_about_the_joint():
     assert Edit(new_end="er").resembles(Edit(end="y", new_end="ier"))
     assert not Edit(new_end="er").resembles(Edit(new_end="est"))
+
+
+def test_held_out_pairs_do_not_count_toward_a_rule(model, language):
+    lexicon, pairs = model.ranker.families.lexicon, language.pairs["negative"]
+    assert not any(edit and edit.new_start == "wu" for edit in _by_rules(lexicon, pairs[3:]))
+    assert any(edit and edit.new_start == "wu" for edit in _by_rules(lexicon, pairs[30:]))
+
+
+def _by_rules(lexicon, hidden):
+    return [
+        align(*(lexicon.words[i] for i in sorted(pair)))[0]
+        for pair in _by_affix(lexicon.vectors, hidden)
+    ]

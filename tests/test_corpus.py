@@ -6,7 +6,9 @@ import lzma
 import zipfile
 from collections import Counter
 
+import numpy as np
 import pytest
+from gensim.models import Word2Vec
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -14,7 +16,9 @@ import affixvec
 from affixvec import limits
 from affixvec.corpus import count_corpus, count_pieces, merge_counts, tokenize, write_tokens
 from affixvec.formats.corpus import Piece
+from affixvec.settings import resolve
 from affixvec.shards import corpus_files, plan_shards
+from affixvec.training import train
 
 texts = st.text("abAB1 \n\r\t'’.-_é\u0301\u00a0\u200c\xadİΣकि<", max_size=300)
 
@@ -51,8 +55,8 @@ def test_an_endless_line_is_cut_between_words_and_wrapped_for_gensim(tmp_path, m
     shards = plan_shards([path], 10_001).values()
     assert len(shards) > 10
     assert dict(merge_counts(map(count_pieces, shards), path)) == {"walked": 12_000, "they": 12_000}
-    assert [len(line) for line in tokens_of(path)] == [10_000, 10_000, 4000]
-    assert [len(line) for line in tokens_of(path, max_tokens=10_001)] == [10_000, 1]
+    assert [len(line) for line in tokens_of(path)] == [1000] * 24
+    assert [len(line) for line in tokens_of(path, max_tokens=1001)] == [1000, 1]
     path.write_text("x" * 5000)
     with pytest.raises(affixvec.InputError, match="without white space"):
         count_corpus(path)
@@ -96,3 +100,30 @@ def test_an_archive_is_read_whole_less_its_notes(tmp_path):
         for name, text in {"a.txt": "one", "Licensed_nurse.txt": "two", "LICENSE": "terms"}.items():
             archive.writestr(name, text)
     assert set(count_corpus(tmp_path / "texts.zip")) == {"one", "two"}
+
+
+def test_linked_folders_are_read_once(tmp_path):
+    for name in ("corpus", "elsewhere"):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "a.txt").write_text(name)
+    for name, target in {"link": "elsewhere", "again": "elsewhere", "loop": "corpus"}.items():
+        (tmp_path / "corpus" / name).symlink_to(tmp_path / target)
+    assert dict(count_corpus(tmp_path / "corpus")) == {"corpus": 1, "elsewhere": 1}
+
+
+@pytest.mark.parametrize("subsample", [0, 1e-4])
+def test_every_word_of_a_long_line_is_trained(tmp_path, monkeypatch, subsample):
+    drawn = np.random.default_rng(0).integers(1000, size=200_000)
+    (text := tmp_path / "text").write_text(" ".join(f"w{i}" for i in drawn))
+    with (tmp_path / "tokens").open("wb") as out:
+        write_tokens([Piece(str(text))], out)
+    shares, real = [], Word2Vec.train
+
+    def counting(model, **options):
+        expected = model.wv.expandos["sample_int"] / 2**32 @ model.wv.expandos["count"]
+        shares.append(real(model, **options)[0] / expected)
+
+    monkeypatch.setattr(Word2Vec, "train", counting)
+    own = {"train": "cbow", "dimensions": 4, "epochs": 1, "workers": 1, "subsample": subsample}
+    train([tmp_path / "tokens"], count_corpus(text), resolve()["training"] | own, tmp_path)
+    assert shares == [pytest.approx(1, abs=0.01)]

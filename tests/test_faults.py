@@ -28,7 +28,7 @@ def test_a_run_resumes_after_kills_and_a_full_disk_and_refuses_a_rival(tmp_path,
     clean = Project(tmp_path / "clean", language, **settings)
     clean.run()
     project = Project(tmp_path / "killed", language, **settings)
-    module = project.own_library() / "formats/files.py"
+    module = project.own_library() / "formats/writing.py"
     module.write_text(module.read_text().replace("\n        yield draft\n", PAUSE))
 
     # A limit on file size makes writes fail as they do on a full disk.

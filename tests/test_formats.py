@@ -18,7 +18,7 @@ from hypothesis import strategies as st
 import affixvec
 from affixvec import limits
 from affixvec.formats import lists, word2vec
-from affixvec.formats.vectors import write_vectors
+from affixvec.formats.export import write_vectors
 from affixvec.vectors import Vectors
 from affixvec.words import WordIndex
 
@@ -124,7 +124,7 @@ CLEAN = {
         b": past\nwalk walked go went\ngo went do did\n",
         lambda p: affixvec.read_analogies(p).to_dict(),
     ),
-    "ratings": (b"cat dog 7.5\nsun null 1\n", lambda p: lists.read_ratings(p).to_dict()),
+    "ratings": (b"cat dog 7.5\nsun null 1\n", lambda p: affixvec.read_similarity(p).to_dict()),
 }
 
 
@@ -171,7 +171,7 @@ def test_counts_round_trip_through_a_spreadsheet(tmp_path_factory, delimiter, wo
         (affixvec.read_counts, b"the;1.234\nof;999\n", "line 1.*thousands"),
         (affixvec.read_counts, b"the 5\nof -1\n", "line 2"),
         (affixvec.read_counts, b"the 5\nof 4\nan", "line 3"),
-        (affixvec.read_counts, b"1 the 50\n2 of 40\n", "header row"),
+        (affixvec.read_counts, b"7 the 50\n2 of 40\n", "are 1 .7, 2.; 2 .the, of.*`columns`"),
         (affixvec.read_analogies, b"a b c d\n" * 3 + b"a b c", "line 4: has 3 fields"),
         (affixvec.read_analogies, b"caf\xe9 b c d\n", "encoding"),
         (affixvec.read_analogies, b" \n", "empty"),
@@ -179,7 +179,7 @@ def test_counts_round_trip_through_a_spreadsheet(tmp_path_factory, delimiter, wo
         (affixvec.read_counts, b"word,count\nthe,\nof,4\nto,3\n", "line 2"),
         (affixvec.read_counts, b"rank,word\n1,the\n2,of\n", "header row"),
         (affixvec.read_vectors, b"0.1\t0.2\t0.3\n-0.4\t0.5\t0.6\n", "numbers only"),
-        (lists.read_ratings, b"a,b,1,2\nc,d,3,4\nold,new,NA,0.4\n", "line 3: 'NA'"),
+        (affixvec.read_similarity, b"a,b,1,2\nc,d,3,4\nold,new,NA,0.4\n", "line 3: 'NA'"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -278,7 +278,49 @@ def test_titles_and_row_numbers_are_not_data(tmp_path):
         "to": 1,
     }
     (tmp_path / "r").write_text("id,w1,w2,mean,sd\n0,tiger,cat,7.35,1\n1,old,new,1e-05,2\n")
-    assert lists.read_ratings(tmp_path / "r").to_numpy().tolist() == [
+    assert affixvec.read_similarity(tmp_path / "r").to_numpy().tolist() == [
         ["tiger", "cat", 7.35],
         ["old", "new", 1e-5],
     ]
+
+
+@pytest.mark.parametrize(
+    ("read", "text", "columns", "expected"),
+    [
+        (affixvec.read_counts, "cats cat 5\nran run 9\n", [2, 3], {"cat": 5, "run": 9}),
+        (affixvec.read_counts, "w,x,y\nthe,9,7\nof,5,2\n", "w,y", {"the": 7, "of": 2}),
+        (affixvec.read_words, "7,cats,cat\n9,ran,run\n", 3, ["cat", "run"]),
+        (
+            affixvec.read_similarity,
+            "w1,w2,x,y\ncat,dog,1,2\n",
+            ["w1", "w2", "y"],
+            [["cat", "dog", 2]],
+        ),
+        (affixvec.read_analogies, "x a b c d y\n", "2,3,4,5", [[None, "a", "b", "c", ["d"]]]),
+    ],
+)
+def test_columns_settles_what_is_ambiguous(tmp_path, read, text, columns, expected):
+    (tmp_path / "f").write_text(text)
+    with pytest.raises(affixvec.InputError, match=r"The columns are 1 .*Set `columns`"):
+        read(tmp_path / "f")
+    found = read(tmp_path / "f", columns=columns)
+    assert (found.to_numpy().tolist() if hasattr(found, "iloc") else found) == expected
+
+
+def test_marks_are_stripped_from_keys(tmp_path):
+    (path := tmp_path / "v").write_text("/c/en/cat_NOUN 1 2\n/c/en/ice_cream 3 4\n")
+    assert affixvec.read_vectors(path, strip_keys=True).words == ["cat", "ice_cream"]
+    path.write_text("/c/de/gift 1 2\n/c/en/gift 3 4\n")
+    assert affixvec.read_vectors(path, strip_keys="/c/en/").matrix.tolist() == [[3, 4]]
+    with pytest.raises(affixvec.InputError, match="several prefixes"):
+        affixvec.read_vectors(path, strip_keys=True)
+
+
+def test_spacy_keys_without_a_string_are_left_out(tmp_path):
+    from spacy.vocab import Vocab
+
+    (vocab := Vocab()).set_vector("walk", np.ones(2))
+    vocab.vectors.add(123456789, row=0)
+    vocab.to_disk(tmp_path)
+    with pytest.warns(affixvec.InputWarning, match="1 vector.* missing"):
+        assert affixvec.read_vectors(tmp_path).words == ["walk"]

@@ -17,6 +17,8 @@ READERS = {
     "counts": affixvec.read_counts,
     "analogies": affixvec.read_analogies,
     "corpus": count_corpus,
+    "similarity": affixvec.read_similarity,
+    "words": affixvec.read_words,
 }
 # Files that need the user's word first, and what the refusal must say.
 OPT_IN = {
@@ -28,7 +30,11 @@ OPT_IN = {
 
 
 def check(result, case):
-    if "words" in case:
+    if isinstance(result, list):
+        assert result == case["words"]
+    elif "rating" in getattr(result, "columns", ()):
+        assert result.to_numpy().tolist() == case["pairs"]
+    elif "words" in case:
         assert result.words == case["words"]
         np.testing.assert_allclose(result.matrix, case["vectors"], atol=1e-6)
     elif "counts" in case:
@@ -61,6 +67,7 @@ def test_outcome(name):
     )
     assert raised.value.line == error.get("line", raised.value.line)
     if second := case.get("with_option"):
-        check(
-            read(path, **{k: v for k, v in second.items() if k not in ("words", "vectors")}), second
-        )
+        options = {k: v for k, v in second.items() if k not in ("words", "vectors")}
+        if "vocabulary" in options:
+            options["vocabulary"] = path.with_name(options["vocabulary"])
+        check(read(path, **options), second)

@@ -16,7 +16,7 @@ import affixvec
 from affixvec.arrays import unit
 from affixvec.cli import main
 from affixvec.counts import Counts
-from affixvec.formats.vectors import write_vectors
+from affixvec.formats.export import write_vectors
 from affixvec.hidden_words import hide
 from affixvec.model import METHODS
 from affixvec.segmentation import is_base

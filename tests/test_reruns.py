@@ -10,7 +10,8 @@ from planted import Language
 from project import Project
 
 import affixvec
-from affixvec.formats.vectors import write_vectors
+from affixvec import stamps
+from affixvec.formats.export import write_vectors
 from affixvec.rules import pairs_of
 
 LAST = {"answers", "scores"}
@@ -107,3 +108,23 @@ def test_faults_in_settings_and_files_get_one_plain_message(tmp_path, language):
     project.run("results/cache/embeddings/toy/vectors", fails=True)
     assert "Error: vectors.bin: truncated in record 1600" in project.output.splitlines()[-6:]
     assert "Traceback" not in project.output
+
+
+@pytest.mark.parametrize(
+    "statement",
+    ["import affixvec.x", "from affixvec import x as y", "from . import x", "from .x import f"],
+)
+def test_stamps_follow_every_import_and_ignore_comments(tmp_path, monkeypatch, statement):
+    (package := tmp_path / "affixvec").mkdir()
+    (package / "step.py").write_text(f"def main():\n    {statement}\n")
+    monkeypatch.setattr(stamps, "_PACKAGE", package)
+    hashes = []
+    for text in (
+        "def f(): return 1",
+        'def f():\n    "Doc."\n    return 1  # so',
+        "def f(): return 2",
+    ):
+        (package / "x.py").write_text(text)
+        stamps.code_hash.cache_clear(), stamps._parsed.cache_clear()
+        hashes.append(stamps.code_hash(package / "step.py"))
+    assert hashes[0] == hashes[1] != hashes[2]

@@ -48,7 +48,7 @@ def test_unanswered_is_wrong_and_coverage_needs_all_four_words(language):
         questions, ["twin", None, "X", None, "d"], [*"abcd", "twin"], np.eye(4)[[0, 1, 2, 3, 3]]
     )
     row = score(tabulate({"e": table}, ["e"]), questions).iloc[0]
-    assert row["questions":"accuracy_covered"].tolist() == [5, 3, 3, 3 / 5, 2 / 3]
+    assert row["questions":"accuracy_covered"].tolist() == [5, 3, 2, 2 / 5, 1 / 3]
 
 
 def test_the_hybrid_turns_to_its_second_only_for_missing_question_words():

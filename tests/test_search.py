@@ -70,7 +70,7 @@ def test_sparse_search_equals_dense_search():
     dense, abc, questions = sample(matrix)
     sparse = count_vectors(dense.words, csr_array(matrix), "none", 0)
     assert not sparse.dense
-    unshifted = written_out(matrix, abc, lambda x, a, b, c: (x @ b) * (x @ c) / (x @ a + 0.001))
+    unshifted = written_out(matrix, abc, lambda x, a, b, c: (x @ b) * (x @ c) / (x @ a + 0.01))
     assert solve_baselines(sparse, questions) == solve_baselines(dense, questions) | {
         "cosmul": unshifted
     }

@@ -1,6 +1,7 @@
 """The other targets, end to end on tiny inputs."""
 
 import io
+import json
 
 import pandas as pd
 from gensim.models import KeyedVectors
@@ -104,6 +105,9 @@ def test_model_sweep_and_report_as_a_module(tmp_path, language):
         scores, on=["method", "protocol"]
     )
     assert len(sweep) == 32 and len(same) == 4 and (same["correct_x"] == same["correct_y"]).all()
+
+    stamp = json.loads(project.read("cache/stamps/sweep/stamp.json"))
+    assert stamp["settings"]["questions"] == "msr"
 
     model = affixvec.load(tmp_path / "out/models/toy")
     keyed = KeyedVectors.load_word2vec_format(tmp_path / "out/expanded/toy.txt")

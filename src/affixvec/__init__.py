@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from affixvec.errors import InputError, InputWarning
     from affixvec.formats.analogies import read_analogies
     from affixvec.formats.counts import read_counts
+    from affixvec.formats.lists import read_words
+    from affixvec.formats.similarity import read_similarity
     from affixvec.formats.vectors import read_vectors
     from affixvec.model import Model, fit, load
     from affixvec.vectors import Vectors
@@ -25,7 +27,9 @@ __all__ = [
     "load",
     "read_analogies",
     "read_counts",
+    "read_similarity",
     "read_vectors",
+    "read_words",
 ]
 
 # Imported on first use, so that `affixvec --help` and each workflow step load only what they need.
@@ -38,7 +42,9 @@ _HOMES = {
     "load": "model",
     "read_analogies": "formats.analogies",
     "read_counts": "formats.counts",
+    "read_similarity": "formats.similarity",
     "read_vectors": "formats.vectors",
+    "read_words": "formats.lists",
 }
 
 

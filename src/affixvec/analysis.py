@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from affixvec import limits
 from affixvec.arrays import best_few, spans
 from affixvec.families import Families
 from affixvec.letters import Letters, Pieces, Table
@@ -36,8 +37,10 @@ _START = "U16"  # so many letters are compared for words that start alike
 
 def known_words(vectors: Vectors, lexicon: Vectors) -> Table:
     """From a word in lower case to its position, that of the lexicon's spelling if it has one."""
-    words = lexicon.words + vectors.words
-    keys = [Letters([*map(fold, words[span])]).hashes() for span in spans(len(words), 50_000)]
+    words, longest = lexicon.words + vectors.words, limits.ANALYSED_LENGTH + 1
+    keys = [
+        Letters([fold(w[:longest]) for w in words[s]]).hashes() for s in spans(len(words), 50_000)
+    ]
     positions = np.append(vectors.index.find(lexicon.words), np.arange(len(vectors)))
     return Table.of(np.concatenate(keys), positions)
 

@@ -16,6 +16,7 @@ from affixvec.vectors import Vectors
 
 METHODS = ("cosadd", "cosmul", "pairdirection")
 EPSILON = 0.001
+SPARSE_EPSILON = 0.01  # Levy's own: many rare words share no context with a
 _BATCH = 20_000
 _STEPS = 63  # per unit of cosine, so that the difference of two fits a byte
 
@@ -90,9 +91,10 @@ def solve_baselines(
     vectors: Vectors,
     questions: pd.DataFrame,
     methods: Sequence[str] = METHODS,
-    epsilon: float = EPSILON,
+    epsilon: float | None = None,
 ) -> dict[str, list[str | None]]:
     """Per method, an answer for each question whose three words have vectors."""
+    epsilon = epsilon or (EPSILON if vectors.dense else SPARSE_EPSILON)
     entries, exclude = question_entries(vectors, questions)
     known = np.flatnonzero((entries >= 0).all(axis=1))
     answers = np.full((len(methods), len(entries)), -1)

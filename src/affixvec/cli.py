@@ -8,7 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 import affixvec
-from affixvec.errors import InputError
+from affixvec.errors import InputError, labelled, speak_utf8
 
 
 def run(arguments: list[str]) -> None:
@@ -20,7 +20,7 @@ def run(arguments: list[str]) -> None:
         for argument in arguments
     ):
         command += ["--cores", "all"]
-    os.execv(sys.executable, [*command, *arguments])
+    os.execve(sys.executable, [*command, *arguments], os.environ | {"PYTHONUTF8": "1"})
 
 
 def init(args: argparse.Namespace) -> None:
@@ -43,11 +43,17 @@ def fit(args: argparse.Namespace) -> None:
 
     check_replaceable(args.output)
     counts = (
-        affixvec.read_counts(args.counts, encoding=args.counts_encoding) if args.counts else None
+        affixvec.read_counts(
+            args.counts, encoding=args.counts_encoding, columns=args.counts_columns
+        )
+        if args.counts
+        else None
     )
     vectors = affixvec.read_vectors(args.vectors, **read_options(vars(args)))
     print(f"Fitting {len(vectors):,} words", file=sys.stderr)
-    model = affixvec.fit(vectors, args.language, counts=counts)
+    model = affixvec.fit(
+        vectors, args.language, counts=counts, sorted_by_frequency=args.sorted_by_frequency
+    )
     model.save(args.output)
     print(f"Wrote {args.output}: {model}")
 
@@ -75,17 +81,21 @@ def rules(args: argparse.Namespace) -> None:
 
 
 def expand(args: argparse.Namespace) -> None:
+    from affixvec.formats.export import format_of, write_vectors
     from affixvec.formats.lists import read_words
-    from affixvec.formats.vectors import write_vectors
 
-    if Path(args.output).exists() and not args.force:
+    format_of(args.output)
+    if Path(args.output).expanduser().is_file() and not args.force:
         raise InputError("exists already; pass --force to replace it", args.output)
     if any(
         Path(args.output).resolve().is_relative_to(Path(p).resolve())
         for p in (args.words, args.model)
     ):
         raise InputError("would overwrite an input", args.output)
-    words, model = read_words(args.words, encoding=args.encoding), affixvec.load(args.model)
+    words, model = (
+        read_words(args.words, encoding=args.encoding, columns=args.columns),
+        affixvec.load(args.model),
+    )
     expanded = model.expanded(words, args.reestimate_below)
     write_vectors(expanded, args.output, args.format)
     print(f"Wrote {args.output}, with {len(expanded) - len(model.embedding):,} new word(s)")
@@ -112,10 +122,26 @@ def parser() -> argparse.ArgumentParser:
     sub = command("fit", "fit a model to word vectors and save it", model=False)
     sub.add_argument("vectors", help="a file of vectors, or a spaCy folder")
     sub.add_argument("-o", "--output", required=True, metavar="MODEL", help="the folder to write")
-    sub.add_argument("--language", help="for wordfreq's frequencies (default: en)")
+    sub.add_argument("--language", help="for wordfreq's frequencies (default: inferred)")
+    sub.add_argument(
+        "--sorted-by-frequency",
+        action="store_true",
+        help="take frequencies from the order of the rows",
+    )
     sub.add_argument("--counts", metavar="FILE", help="word counts, in place of wordfreq's")
     sub.add_argument("--encoding", default="utf-8", help="of the vectors")
     sub.add_argument("--counts-encoding", default="utf-8", metavar="ENCODING")
+    sub.add_argument(
+        "--counts-columns", "--columns", metavar="WORD,COUNT", help="their names or positions"
+    )
+    sub.add_argument("--vocabulary", metavar="FILE", help="the words of a bare matrix")
+    sub.add_argument(
+        "--strip-keys",
+        nargs="?",
+        const=True,
+        metavar="PREFIX",
+        help="read walk_VERB and /c/en/walk as walk",
+    )
     sub.add_argument("--member", help="the file to read in an archive of several")
     sub.add_argument(
         "--allow-pickle", action="store_true", help="read gensim's own files, which can run code"
@@ -144,6 +170,9 @@ def parser() -> argparse.ArgumentParser:
     )
     sub.add_argument("--encoding", default="utf-8", help="of the word list")
     sub.add_argument(
+        "--columns", metavar="NAME", help="the name or position of its column of words"
+    )
+    sub.add_argument(
         "--reestimate-below",
         type=float,
         default=0,
@@ -159,15 +188,34 @@ def main(arguments: list[str] | None = None) -> int:
     if arguments[:1] == ["run"]:
         run(arguments[1:])
     args = parser().parse_args(arguments)
+    speak_utf8()
     with warnings.catch_warnings():
-        warnings.showwarning = lambda message, *_, **__: print(
-            f"Warning: {message}", file=sys.stderr
-        )
+        warnings.showwarning = lambda message, *_, **__: print(labelled(message), file=sys.stderr)
         try:
+            _decode_words(args)
             args.command(args)
         except BrokenPipeError:  # `affixvec rules MODEL | head`
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        except (InputError, OSError) as error:
-            print(f"Error: {error}", file=sys.stderr)
+        except (InputError, OSError, MemoryError) as error:
+            print(f"Error: {str(error) or 'out of memory'}", file=sys.stderr)
             return 1
+        except KeyboardInterrupt:
+            print("Interrupted", file=sys.stderr)
+            return 130
     return 0
+
+
+def _decode_words(args: argparse.Namespace) -> None:
+    """Under an ASCII locale, Python hands UTF-8 arguments over undecoded."""
+
+    def decoded(word: str) -> str:
+        try:
+            return word.encode(errors="surrogateescape").decode()
+        except UnicodeError:
+            raise InputError(f"the word {word!r} is not valid UTF-8") from None
+
+    for name, value in vars(args).items():
+        if name in ("a", "b", "c"):
+            setattr(args, name, decoded(value))
+        elif isinstance(value, list):
+            setattr(args, name, list(map(decoded, value)))

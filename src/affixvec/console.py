@@ -2,7 +2,6 @@
 
 import csv
 import os
-import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +11,7 @@ from pathlib import Path
 from filelock import BaseFileLock, FileLock, Timeout
 
 from affixvec.errors import InputError
+from affixvec.formats.writing import DRAFTS, remove_abandoned
 
 _SHOWN = (
     "*_scores.csv",
@@ -41,12 +41,11 @@ def hold_lock(results: Path) -> BaseFileLock:
         lock.acquire(blocking=False)
     except Timeout:
         raise InputError("another run is at work in this folder", results.resolve()) from None
-    for leftover in list(results.rglob(".partial-*")):
-        shutil.rmtree(leftover, ignore_errors=True)
+    remove_abandoned(results.rglob(DRAFTS))
     return lock  # the cache keeps it alive
 
 
-def _logged(results: Path, since: float, label: str) -> list[str]:
+def _logged(results: Path, since: float, label: str | tuple[str, ...]) -> list[str]:
     logs = sorted(log for log in results.glob("logs/**/*.log") if log.stat().st_mtime >= since)
     lines = (line for log in logs for line in log.read_text("utf-8", "replace").splitlines())
     return list(dict.fromkeys(line for line in lines if line.startswith(label)))
@@ -58,7 +57,9 @@ def show_errors(results: Path, since: float) -> None:
 
 def show_summary(results: Path, since: float) -> None:
     """Repeat this run's warnings, and print the scores that it wrote."""
-    print("", *_logged(results, since, "Warning: "), sep="\n", file=sys.stderr, flush=True)
+    print(
+        "", *_logged(results, since, ("Note: ", "Warning: ")), sep="\n", file=sys.stderr, flush=True
+    )
     for path in (path for pattern in _SHOWN for path in sorted(results.glob(pattern))):
         if path.stat().st_mtime >= since:
             with path.open(encoding="utf-8", newline="") as file:

@@ -17,11 +17,12 @@ import regex
 from affixvec.counts import Counts
 from affixvec.errors import InputError, PathLike
 from affixvec.formats.corpus import Piece, read_piece
+from affixvec.language import has_dotless_i
 from affixvec.parallel import in_parallel, progress
 from affixvec.shards import corpus_files
 from affixvec.words import fold, tidy
 
-SENTENCE_LIMIT = 10_000  # gensim ignores the rest of a longer line
+SENTENCE_LIMIT = 1000  # gensim cuts a batch at 10,000 words, and one more line may overflow it
 
 _RUN = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*"
 _TOKEN = regex.compile(rf"{_RUN}(?:['\u200c\u200d]{_RUN})*")
@@ -80,13 +81,29 @@ def _lines(chunk: bytes, lowercase: bool) -> pa.ListArray:
     return pa.ListArray.from_arrays(np.unique(np.concatenate([breaks, *wraps])), tokens.flatten())
 
 
-def _chunks(pieces: Iterable[Piece], encoding: str) -> Iterator[bytes]:
+def _text(piece: Piece, encoding: str, dotless_i: bool | None) -> Iterator[bytes]:
+    """With each I as ı, where that is its lower case. With None, the start of the file decides."""
+    for chunk in read_piece(piece, encoding):
+        if dotless_i is None:
+            start = next(read_piece(Piece(piece.path), encoding)) if piece.parts > 1 else chunk
+            dotless_i = 100 * start.count("ı".encode(), 0, 1 << 16) > min(len(start), 1 << 16)
+        yield (
+            chunk.replace("I\u0307".encode(), b"i").replace(b"I", "ı".encode())
+            if dotless_i
+            else chunk
+        )
+
+
+def _chunks(
+    pieces: Iterable[Piece], encoding: str, lowercase: bool, language: str | None
+) -> Iterator[bytes]:
     """The text in batches of a few megabytes: small files share one."""
     batch: list[bytes] = []
     size = 0
+    dotless_i = lowercase and (has_dotless_i(language) if language else None)
     with progress("Reading text", unit="B", unit_scale=True) as bar:
         for piece in pieces:
-            for chunk in read_piece(piece, encoding):
+            for chunk in _text(piece, encoding, dotless_i):
                 batch.append(chunk)
                 size += len(chunk)
                 if size > 7 << 20:
@@ -113,9 +130,13 @@ def sum_counts(tables: Iterable[pa.Table]) -> pa.Table:
 
 
 def count_pieces(
-    pieces: Iterable[Piece], lowercase: bool = True, encoding: str = "utf-8"
+    pieces: Iterable[Piece],
+    lowercase: bool = True,
+    encoding: str = "utf-8",
+    language: str | None = None,
 ) -> pa.Table:
-    return sum_counts(in_parallel(partial(_count, lowercase=lowercase), _chunks(pieces, encoding)))
+    chunks = _chunks(pieces, encoding, lowercase, language)
+    return sum_counts(in_parallel(partial(_count, lowercase=lowercase), chunks))
 
 
 def merge_counts(tables: Iterable[pa.Table], corpus: PathLike) -> Counts:
@@ -124,10 +145,16 @@ def merge_counts(tables: Iterable[pa.Table], corpus: PathLike) -> Counts:
     return Counts.from_table(table)
 
 
-def count_corpus(corpus: PathLike, *, lowercase: bool = True, encoding: str = "utf-8") -> Counts:
+def count_corpus(
+    corpus: PathLike,
+    *,
+    lowercase: bool = True,
+    encoding: str = "utf-8",
+    language: str | None = None,
+) -> Counts:
     """Count the tokens of a file, folder or glob."""
     pieces = [Piece(str(file)) for file in corpus_files(corpus)]
-    return merge_counts([count_pieces(pieces, lowercase, encoding)], corpus)
+    return merge_counts([count_pieces(pieces, lowercase, encoding, language)], corpus)
 
 
 def write_tokens(
@@ -136,10 +163,12 @@ def write_tokens(
     lowercase: bool = True,
     encoding: str = "utf-8",
     max_tokens: int | None = None,
+    language: str | None = None,
 ) -> None:
     """Write tokens with spaces between them, a line per line of text, up to `max_tokens`."""
     left = max_tokens or 1 << 62
-    for lines in in_parallel(partial(_lines, lowercase=lowercase), _chunks(pieces, encoding)):
+    chunks = _chunks(pieces, encoding, lowercase, language)
+    for lines in in_parallel(partial(_lines, lowercase=lowercase), chunks):
         if len(lines.values) > left:
             offsets = np.unique(np.minimum(lines.offsets.to_numpy(), left))
             lines = pa.ListArray.from_arrays(offsets, lines.values[:left])

@@ -10,7 +10,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from affixvec.errors import InputError
-from affixvec.words import WordIndex, Words, fold
+from affixvec.language import as_stored, has_dotless_i, tokens_of
+from affixvec.words import WordIndex, Words, fold, storable
 
 
 class Counts(Mapping[str, float]):
@@ -36,30 +37,21 @@ class Counts(Mapping[str, float]):
     def of(cls, counts: Mapping[str, float], total: float | None = None) -> "Counts":
         if isinstance(counts, Counts):
             return counts
+        if not hasattr(counts, "items") or hasattr(counts, "columns"):
+            raise TypeError(f"counts must map words to numbers, or be a path; not {type(counts)}")
         words, values = zip(*counts.items(), strict=True) if len(counts) else ((), ())
-        table = pa.table({"word": pa.array(words, pa.string()), "count": np.array(values)})
+        table = pa.table(
+            {"word": pa.array(storable(words), pa.string()), "count": np.array(values)}
+        )
         return cls.from_table(table, total)
-
-    @classmethod
-    def from_wordfreq(cls, language: str) -> "Counts":
-        """wordfreq's list for a language, as counts in a billion tokens."""
-        import wordfreq
-
-        try:
-            frequencies = wordfreq.get_frequency_dict(language)
-        except (LookupError, ValueError):
-            known = " ".join(sorted(wordfreq.available_languages()))
-            cause = f"wordfreq has no language {language!r}: give counts, or one of {known}"
-            raise InputError(cause) from None
-        counts = np.fromiter(frequencies.values(), float) * 1e9
-        return cls.from_table(pa.table({"word": list(frequencies), "count": counts.round(6)}), 1e9)
 
     def folded(self) -> "Counts":
         """The same counts with every word in lower case."""
         words = [fold(word) for word in self.words]
         if words == self.words:
             return self
-        return Counts.from_table(pa.table({"word": words, "count": self.per_billion}), 1e9)
+        table = Counts.from_table(pa.table({"word": words, "count": self.per_billion}), 1e9).table
+        return Counts(table.replace_schema_metadata(self.table.schema.metadata))
 
     @cached_property
     def words(self) -> list[str]:
@@ -80,10 +72,41 @@ class Counts(Mapping[str, float]):
             raise InputError(f"too few corpus words reach training.min_count ({min_count})")
         return words.combine_chunks()
 
-    def frequency(self, words: Words) -> np.ndarray:
-        """Per billion tokens, of each word's best match; 0 where there is none."""
+    @cached_property
+    def wordlist(self) -> str | None:
+        """The name of wordfreq's list, if that is where the counts are from."""
+        return (self.table.schema.metadata or {}).get(b"wordlist", b"").decode() or None
+
+    def listed(self, words: Words) -> np.ndarray:
+        """Per billion tokens, of each word's best match in the list; 0 where there is none."""
+        if self.wordlist and any("I" in word for word in words) and has_dotless_i(self.wordlist):
+            words = [word.replace("I", "ı") for word in words]
         positions = self.index.find(words)
         return np.where(positions < 0, 0, self.per_billion[positions])
+
+    def frequency(self, words: Words) -> np.ndarray:
+        """Like `listed`, with wordfreq's own estimate for what it stores in another way.
+
+        It has no entry for 2019, c'est or well-known, but has 0000, c, est, well and known.
+        """
+        found = self.listed(words)
+        for i, word in enumerate(words if self.wordlist else ()):
+            if self.wordlist and word and not found[i] and not (word.isascii() and word.isalpha()):
+                parts = [
+                    self._stored.get(t, 0) * share for t, share in tokens_of(word, self.wordlist)
+                ]
+                found[i] = 1 / sum(1 / part for part in parts) if parts and all(parts) else 0
+        return found
+
+    @cached_property
+    def _stored(self) -> dict[str, float]:
+        keys = as_stored(self.words, self.wordlist or "")
+        return dict(zip(keys[::-1], self.per_billion[::-1].tolist(), strict=True))
+
+    def is_rare(self, words: Words, below: float) -> np.ndarray:
+        """Listed under `below` per billion. A word that is not listed may well be frequent."""
+        listed = self.listed(words)
+        return (listed > 0) & (listed < below) & [word[:1].isalpha() for word in words]
 
     @cached_property
     def _mapping(self) -> dict[str, float]:

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from affixvec.errors import InputError, examples, warn
+from affixvec.language import fits
 from affixvec.vectors import Vectors
 from affixvec.words import fold
 
@@ -10,16 +11,12 @@ from affixvec.words import fold
 def cover(questions: pd.DataFrame, vectors: Vectors) -> pd.DataFrame:
     """Per question: `known` (a, b and c have vectors), `covered` (an answer too) and `accepted`.
 
-    Accepted are the answers and all words that share their vectors, in lower case.
+    Accepted are the answers in lower case.
     """
     asked = [questions[name].tolist() for name in "abc"]
     answers = questions["answers"].tolist()
     words = sorted(set().union(*asked, *answers))
     entry = dict(zip(words, vectors.find(words).tolist(), strict=True))
-    same = {
-        w: {fold(s) for s in [w, *(vectors.spellings(e) if e >= 0 else [])]}
-        for w, e in entry.items()
-    }
     known = [all(entry[word] >= 0 for word in abc) for abc in zip(*asked, strict=True)]
     return pd.DataFrame(
         {
@@ -27,9 +24,20 @@ def cover(questions: pd.DataFrame, vectors: Vectors) -> pd.DataFrame:
             "covered": [
                 k and any(entry[d] >= 0 for d in ds) for k, ds in zip(known, answers, strict=True)
             ],
-            "accepted": [sorted(set().union(*(same[d] for d in ds))) for ds in answers],
+            "accepted": [sorted(set(map(fold, ds))) for ds in answers],
         }
     )
+
+
+def suits(words: list[str], vectors: Vectors, name: str) -> bool:
+    """False, with a warning, for a test set in another language than the embedding."""
+    share = (vectors.find(words) >= 0).mean()
+    if share < 0.5:
+        theirs, ours = (next(iter(fits(some))) for some in (words, vectors.words))
+        if share < 0.02 or theirs != ours:
+            warn(f"left out {name}: it does not suit the vectors ({share:.0%} of its words known)")
+            return False
+    return True
 
 
 def check_coverage(

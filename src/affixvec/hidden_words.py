@@ -9,7 +9,7 @@ import pandas as pd
 
 from affixvec.arrays import unit
 from affixvec.counts import Counts
-from affixvec.errors import InputError
+from affixvec.errors import InputError, note
 from affixvec.letters import Letters
 from affixvec.model import Model, fit
 from affixvec.ngrams import NgramModel
@@ -28,7 +28,10 @@ def hide(
     vectors: Vectors, counts: Counts, below: float, above: float
 ) -> tuple[Vectors, Counts, Vectors]:
     """The vectors and counts that are left, and the band of hidden words to test on."""
-    frequency = counts.frequency(vectors.words)
+    frequency = counts.listed(vectors.words)
+    if 2 * (floor := counts.per_billion[-1]) > below and frequency.any():
+        below, above = float(np.median(frequency[frequency > 0])), floor
+        note(f"the word list ends at {floor:,.0f} per billion: hid the words under {below:,.0f}")
     seen = np.flatnonzero(frequency >= below)
     plain = np.array([word.isalpha() and word.islower() for word in vectors.words])
     band = plain & (frequency >= above) & (frequency < below)
@@ -86,8 +89,10 @@ def _by_ngrams(model: Model) -> Guess:
     return lambda words: ngrams([fold(word) for word in words])[0] + centre
 
 
-def _rated(ratings: pd.DataFrame, known: Vectors, guess: Guess) -> dict[str, float]:
+def _rated(ratings: pd.DataFrame | None, known: Vectors, guess: Guess) -> dict[str, float]:
     """Spearman's ρ over all the pairs, with a guess for each word that `known` lacks."""
+    if ratings is None:
+        return {}
     codes, words = pd.factorize(ratings[["a", "b"]].to_numpy().ravel())
     entries = known.find(words)
     rows = known.unit(entries)
@@ -99,7 +104,7 @@ def _rated(ratings: pd.DataFrame, known: Vectors, guess: Guess) -> dict[str, flo
 def measure(
     whole: Model,
     counts: Counts,
-    ratings: pd.DataFrame,
+    ratings: pd.DataFrame | None,
     settings: Mapping[str, Any],
     rival: Vectors | None = None,
 ) -> pd.DataFrame:
@@ -136,10 +141,12 @@ def measure(
         "affixvec": (vectors, whole.vectors),
         "affixvec, re-estimated": (
             seen,
-            partial(whole.vectors, reestimate_below=settings["hide_below"]),
+            partial(whole.vectors, reestimate_below=left.per_billion[-1]),
         ),
     }
-    if rival:
+    if ratings is None:
+        unhidden = {}
+    elif rival:
         unhidden["fasttext"] = rival, partial(_mean, whole)
     rows += [{"method": m, "hidden": False} | _rated(ratings, *how) for m, how in unhidden.items()]
-    return pd.DataFrame(rows, columns=COLUMNS).astype({"words": "Int64"})
+    return pd.DataFrame(rows, columns=COLUMNS).astype({"words": "Int64", "pairs": "Int64"})

@@ -14,10 +14,12 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from affixvec import limits
 from affixvec.candidates import pair_words
 from affixvec.counts import Counts
 from affixvec.edits import Edit, align
-from affixvec.errors import examples, warn
+from affixvec.errors import InputError, examples, warn
+from affixvec.language import is_ordered
 from affixvec.rules import WordPairs, is_excluded, similar_pairs
 from affixvec.search import nearest
 from affixvec.tries import find_affixes, is_word
@@ -42,20 +44,21 @@ class Lexicon:
 
     @classmethod
     def build(cls, vectors: Vectors, counts: Counts) -> Self:
+        if vectors.dimensions > limits.MODEL_DIMENSIONS:
+            cause = f"the vectors have {vectors.dimensions:,} dimensions, and a model takes up to"
+            raise InputError(f"{cause} {limits.MODEL_DIMENSIONS:,}: reduce them first, as by PCA")
         counts = counts.folded()
         counted = counts.table["word"].combine_chunks()
         counted = counted.filter(is_word(counted))
         found: list[list[int]] = []
         for start in range(0, len(counted), 10_000):
             found += filter(
-                None, vectors.index.loosely(counted[start : start + 10_000].to_pylist())
+                None, vectors.index.variants(counted[start : start + 10_000].to_pylist())
             )
             if len(found) >= SIZE:
                 break
         firsts = [positions[0] for positions in found]
-        by_frequency = (
-            len(found) > 100 and np.corrcoef(np.argsort(firsts), range(len(found)))[0, 1] > 0.3
-        )
+        by_frequency = is_ordered(firsts)
         chosen: dict[int, int] = {}
         for positions in found:
             for position in _usual_spellings(vectors.words, positions, by_frequency):
@@ -131,12 +134,18 @@ def _usual_spellings(words: list[str], positions: list[int], by_frequency: bool)
     return lower or title or positions[:1]
 
 
-def related_pairs(lexicon: Lexicon) -> pd.DataFrame:
-    """Columns a, b (rows of the lexicon) and edit, each pair in one direction."""
-    vectors = lexicon.vectors
+def related_pairs(lexicon: Lexicon, exclude_pairs: WordPairs = ()) -> pd.DataFrame:
+    """Columns a, b (rows of the lexicon) and edit, each pair in one direction.
+
+    `exclude_pairs` are dropped before any rule is counted.
+    """
+    vectors, hidden = lexicon.vectors, list(exclude_pairs)
     if len(vectors) < 2:
         return pd.DataFrame({"a": [], "b": [], "edit": []}).astype({"a": int, "b": int})
-    pairs = np.sort(np.concatenate([_by_affix(vectors), _by_neighbourhood(vectors)]), axis=1)
+    pairs = np.sort(
+        np.concatenate([_by_affix(vectors, hidden), _by_neighbourhood(vectors)]), axis=1
+    )
+    pairs = pairs[~is_excluded(vectors, pairs[:, 0], pairs[:, 1], hidden)]
     words = lexicon.words
     capital = [word[0].isupper() for word in vectors.words]
     found = []
@@ -154,13 +163,13 @@ def _order(edit: Edit) -> tuple[int, Edit]:
     return len(edit.start + edit.inner + edit.end), edit
 
 
-def _by_affix(vectors: Vectors) -> np.ndarray:
+def _by_affix(vectors: Vectors, hidden: WordPairs) -> np.ndarray:
     """The paper's steps 1 to 3, with a similarity threshold that suits this embedding."""
     words = pa.array(vectors.words)
     candidates = pair_words(words, find_affixes(words, _BRANCHING_FACTOR), _SHORTEST_STEM)
     random = np.random.default_rng(0).integers(len(words), size=(2, 20_000))
     threshold = float(np.quantile(vectors.cosines(*random[:, random[0] != random[1]]), 1 - _CHANCE))
-    pairs = similar_pairs(_longest_stems(candidates), vectors, threshold, MIN_PAIRS)
+    pairs = similar_pairs(_longest_stems(candidates), vectors, threshold, MIN_PAIRS, hidden)
     return pairs.loc[pairs["share"] >= _MIN_SHARE, ["entry_a", "entry_b"]].to_numpy()
 
 
@@ -184,11 +193,6 @@ def _by_neighbourhood(vectors: Vectors) -> np.ndarray:
     found = nearest(vectors.subset(rows), vectors.unit(rows), rows[:, None], _NEIGHBOURS).entries
     pairs = np.column_stack([rows.repeat(_NEIGHBOURS), found.ravel()])
     return pairs[pairs[:, 1] >= 0]
-
-
-def without(pairs: pd.DataFrame, lexicon: Lexicon, exclude_pairs: WordPairs) -> pd.DataFrame:
-    a, b = pairs["a"].to_numpy(), pairs["b"].to_numpy()
-    return pairs[~is_excluded(lexicon.vectors, a, b, exclude_pairs)].reset_index(drop=True)
 
 
 def save_pairs(pairs: pd.DataFrame, path: Path) -> None:

@@ -1,6 +1,7 @@
 """The library's front door: fit a model to an embedding, ask it things, save it."""
 
 import json
+import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,8 +19,10 @@ from affixvec.errors import InputError, PathLike, examples, warn
 from affixvec.explanation import Explanation, explain
 from affixvec.fallback import BACKUPS, needs_fallback, with_fallback
 from affixvec.families import rule_table
-from affixvec.formats.saved import check_folder, writing_folder
-from affixvec.lexicon import Lexicon, related_pairs
+from affixvec.formats.counts import read_counts
+from affixvec.formats.saved import reading_folder, writing_folder
+from affixvec.frequencies import frequencies_for
+from affixvec.lexicon import Lexicon
 from affixvec.operators import fit_operators
 from affixvec.parallel import in_parallel, progress
 from affixvec.predictions import predict
@@ -30,6 +33,7 @@ from affixvec.spelling import by_spelling
 from affixvec.tries import find_affixes
 from affixvec.unknown import UnknownWords
 from affixvec.vectors import Vectors
+from affixvec.words import listed, storable
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
@@ -60,7 +64,7 @@ class Model:
     def analogy(self, a: str, b: str, c: str, method: str = "affixvec") -> str | None:
         """a is to b as c is to what? None if the method has no answer."""
         if method == "affixvec":
-            _listed([a, b, c])
+            storable([a, b, c])
             return self.ranker.answer(self.embedding, [(a, b, c)])[0].answer
         return self.analogies([(a, b, c)], method)[0]
 
@@ -69,9 +73,9 @@ class Model:
     ) -> list[str | None]:
         """An answer or None per question: per row of columns a, b and c, or per triple."""
         if not isinstance(questions, pd.DataFrame):
-            questions = pd.DataFrame(list(questions), columns=["a", "b", "c"])
+            questions = pd.DataFrame(list(questions), columns=["a", "b", "c"], dtype=object)
         questions = questions[["a", "b", "c"]].reset_index(drop=True)
-        _listed(pd.unique(questions.to_numpy().ravel()))
+        storable(questions.to_numpy().ravel())
         if method in baselines.METHODS:
             return baselines.solve_baselines(self.embedding, questions, [method])[method]
         if method == "spelling":
@@ -91,15 +95,15 @@ class Model:
     def vectors(self, words: Iterable[str], reestimate_below: float = 0) -> np.ndarray:
         """A row per word. Known words keep their own vector, bit for bit.
 
-        Known words with a frequency under `reestimate_below` per billion are the exception: they
+        Known words that are listed under `reestimate_below` per billion are the exception: they
         are turned halfway toward their estimate.
         """
-        words = _listed(words)
+        words = listed(words)
         entries = self.embedding.find(words)
         rows = self.embedding.table[entries]
         wanted = entries < 0
         if reestimate_below:
-            wanted |= self.ranker.families.lexicon.counts.frequency(words) < reestimate_below
+            wanted |= self.ranker.families.lexicon.counts.is_rare(words, reestimate_below)
 
         def fill(at: np.ndarray) -> None:
             estimate = self.unknown.estimate([words[i] for i in at.tolist()], entries[at])
@@ -124,13 +128,13 @@ class Model:
             estimate = self.unknown.estimate(some, self.embedding.find(some))
             return explain(some, matches, estimate, self.unknown.reader.analyser)
 
-        words = _listed(words)
+        words = listed(words)
         batches = in_parallel(told, (words[span] for span in _batches(len(words))))
         return [explanation for batch in batches for explanation in batch]
 
     def expanded(self, extra_words: Iterable[str] = (), reestimate_below: float = 0) -> Vectors:
         """The whole embedding, followed by those of `extra_words` that it lacks."""
-        old, extra = self.embedding, list(dict.fromkeys(_listed(extra_words)))
+        old, extra = self.embedding, list(dict.fromkeys(storable(extra_words)))
         extra = [
             w
             for w, i in zip(extra, old.index.find(extra), strict=True)
@@ -138,7 +142,7 @@ class Model:
         ]
         words, entries = old.words + extra, np.append(old.entries, np.full(len(extra), -1))
         if reestimate_below:
-            entries[self.ranker.families.lexicon.counts.frequency(words) < reestimate_below] = -1
+            entries[self.ranker.families.lexicon.counts.is_rare(words, reestimate_below)] = -1
         changed = np.flatnonzero(entries < 0)
         rows = self.vectors([words[i] for i in changed], reestimate_below)
         blank = changed[np.isclose(unit(rows) @ unit(self.unknown.reader.centre), 1)]
@@ -172,33 +176,35 @@ class Model:
 
 def load(folder: PathLike) -> Model:
     """Open a saved model. Its large arrays are mapped into memory, not read."""
-    folder = check_folder(folder)
-    vectors = Vectors.load(folder / "vectors")
-    ranker = Ranker.load(folder / "families", Lexicon.load(folder / "lexicon"))
-    ranker.families.load_operators(folder / "families")
-    return Model(
-        vectors,
-        pd.read_parquet(folder / "rules.parquet"),
-        np.load(folder / "operators.npy", mmap_mode="r"),
-        ranker,
-        UnknownWords.load(folder / "unknown", vectors, ranker.families),
-        **json.loads((folder / "settings.json").read_text()),
-    )
+    with reading_folder(folder) as folder:
+        vectors = Vectors.load(folder / "vectors")
+        ranker = Ranker.load(folder / "families", Lexicon.load(folder / "lexicon"))
+        ranker.families.load_operators(folder / "families")
+        return Model(
+            vectors,
+            pd.read_parquet(folder / "rules.parquet"),
+            np.load(folder / "operators.npy", mmap_mode="r"),
+            ranker,
+            UnknownWords.load(folder / "unknown", vectors, ranker.families),
+            **json.loads((folder / "settings.json").read_text()),
+        )
 
 
 def fit(
     vectors: "Vectors | KeyedVectors",
     language: str | None = None,
     *,
-    counts: Mapping[str, float] | None = None,
+    counts: Mapping[str, float] | PathLike | None = None,
+    sorted_by_frequency: bool = False,
     exclude_pairs: WordPairs = (),
     **thresholds: float,
 ) -> Model:
     """Learn rules, operators and unknown words from an embedding and its word frequencies.
 
-    Frequencies come from `counts`, or else from wordfreq's list for `language` (by default
-    English). Nothing is learned from `exclude_pairs`, in either direction. `thresholds` are the
-    paper's five, named as in config.yaml; they bear on the matrix methods only.
+    Frequencies come from `counts`; else from the order of the rows, if they are
+    `sorted_by_frequency`; else from wordfreq's list for `language`, which is inferred if need be.
+    Nothing is learned from `exclude_pairs`, in either direction. `thresholds` are the paper's
+    five, named as in config.yaml; they bear on the matrix methods only.
     """
     given: dict[str, Any] = {"rules": thresholds}
     if "min_cosine" in thresholds:
@@ -211,19 +217,18 @@ def fit(
     if not isinstance(vectors, Vectors):
         keyed = getattr(vectors, "wv", vectors)
         vectors = Vectors.of([str(key) for key in keyed.index_to_key], keyed.vectors[: len(keyed)])
-    known = (
-        Counts.from_wordfreq(language or settings["language"])
-        if counts is None
-        else Counts.of(counts)
-    )
+    if counts is None:
+        known = frequencies_for(vectors.words, language, sorted_by_frequency)
+    else:
+        known = read_counts(counts) if isinstance(counts, str | os.PathLike) else Counts.of(counts)
+    lexicon = Lexicon.build(vectors, known)
     bounds, excluded = settings["rules"], [(a, b) for a, b in exclude_pairs]
     affixes = find_affixes(known.table["word"], bounds["branching_factor"])
     candidates = find_candidates(known, affixes, bounds["min_frequency"])
     rules, pairs = find_rules(
         candidates, vectors, bounds["min_similarity"], bounds["min_pairs"], excluded
     )
-    lexicon = Lexicon.build(vectors, known)
-    ranker = Ranker.fit(lexicon, related_pairs(lexicon), excluded)
+    ranker = Ranker.fit(lexicon, excluded)
     unknown = UnknownWords.fit(vectors, ranker.families)
     return Model(
         vectors, rules, fit_operators(pairs, vectors), ranker, unknown, **settings["analogy"]
@@ -233,13 +238,3 @@ def fit(
 def _batches(words: int) -> list[slice]:
     """Large, since each pays for reading the operators; but at least two, for a second core."""
     return spans(words, min(max((words + 1) // 2, _BATCH // 8), _BATCH))
-
-
-def _listed(words: Iterable[str]) -> list[str]:
-    if isinstance(words, str):
-        raise TypeError(f"expected a list of words, not the single string {words!r}")
-    words = list(words)
-    if others := [word for word in words if not isinstance(word, str)]:
-        hint = "pandas reads null and nan as missing unless keep_default_na=False"
-        raise InputError(f"words must be strings, not {examples(others)} ({hint})")
-    return words

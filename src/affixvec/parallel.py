@@ -6,10 +6,11 @@ cuts the work into pieces of a fixed size, and the pieces run side by side.
 
 import os
 import sys
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import AbstractContextManager
+from contextlib import ExitStack, contextmanager
 from functools import cache
 from itertools import chain, islice
 from typing import Any, TypeVar
@@ -34,8 +35,28 @@ def _controller() -> ThreadpoolController:
     return ThreadpoolController()
 
 
-def one_blas_thread() -> AbstractContextManager[Any]:
-    return _controller().limit(limits=1, user_api="blas")
+class _BlasLimit:
+    """The limit holds for the whole process: the first caller sets it and the last one lifts it."""
+
+    def __init__(self) -> None:
+        self.lock, self.users, self.limit = threading.RLock(), 0, ExitStack()
+
+    @contextmanager
+    def __call__(self) -> Iterator[None]:
+        with self.lock:
+            if not self.users:
+                self.limit.enter_context(_controller().limit(limits=1, user_api="blas"))
+            self.users += 1
+        try:
+            yield
+        finally:
+            with self.lock:
+                self.users -= 1
+                if not self.users:
+                    self.limit.close()
+
+
+one_blas_thread = _BlasLimit()
 
 
 def progress(label: str, items: Iterable[T] | None = None, **options: Any) -> "tqdm[T]":

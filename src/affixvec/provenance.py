@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from affixvec.formats.files import replacing
+from affixvec.formats.writing import replacing
 
 Record = dict[str, Any]
 

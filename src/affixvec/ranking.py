@@ -15,7 +15,7 @@ from affixvec.choice import OPTIONS, find_families
 from affixvec.evidence import Question, Shortlists, shortlist
 from affixvec.families import Families
 from affixvec.grouping import NO_FAMILY
-from affixvec.lexicon import Lexicon, without
+from affixvec.lexicon import Lexicon, related_pairs
 from affixvec.parallel import one_blas_thread, progress
 from affixvec.rules import WordPairs
 from affixvec.vectors import Vectors
@@ -38,9 +38,9 @@ class Ranker:
     weights: dict[str, np.ndarray]  # per variant, over FEATURES
 
     @classmethod
-    def fit(cls, lexicon: Lexicon, related: pd.DataFrame, exclude_pairs: WordPairs = ()) -> Self:
+    def fit(cls, lexicon: Lexicon, exclude_pairs: WordPairs = ()) -> Self:
         with one_blas_thread():
-            families = find_families(lexicon, without(related, lexicon, exclude_pairs))
+            families = find_families(lexicon, related_pairs(lexicon, exclude_pairs))
             return cls(families, learn_weights(families))
 
     def solve(

@@ -2,35 +2,40 @@
 
 import difflib
 import math
+import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import yaml
 
-from affixvec.errors import InputError
+from affixvec.errors import InputError, without_secrets
 
 _PACKAGE = Path(__file__).parent
 # The wheel carries the workflow inside the package; a checkout has it at its top.
 PIPELINE = _PACKAGE / "pipeline" if (_PACKAGE / "pipeline").is_dir() else _PACKAGE.parents[1]
 
 Settings = dict[str, Any]
+_SOURCES = ("path", "url", "conda", "pypi", "train")
 
 
 def _read(path: Path) -> Settings:
     return yaml.load(path.read_text("utf-8"), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
 
 
-def resolve(given: Mapping[str, Any], pipeline: Path = PIPELINE) -> Settings:
-    """Complete and checked settings. A fault is an InputError that names the key."""
+def resolve(*layers: Mapping[str, Any], pipeline: Path = PIPELINE) -> Settings:
+    """Complete and checked settings, each layer over those before it. An error names its key."""
     from jsonschema import Draft202012Validator
     from jsonschema.exceptions import best_match
 
     schema = _read(pipeline / "workflow/schemas/config.yaml")
-    settings = _merged(_read(pipeline / "config.yaml"), given, schema)
+    settings = _read(pipeline / "config.yaml")
+    for layer in layers or [{}]:
+        settings = _merged(settings, layer, schema)
     if error := best_match(Draft202012Validator(schema).iter_errors(settings)):
         raise InputError(f"setting {'.'.join(map(str, error.absolute_path))}: {error.message}")
-    return settings
+    return settings | {"results": os.path.normpath(Path(settings["results"]).expanduser())}
 
 
 def _merged(default: Any, given: Any, schema: Settings, key: str = "") -> Any:
@@ -45,9 +50,8 @@ def _merged(default: Any, given: Any, schema: Settings, key: str = "") -> Any:
     if "object" in kinds and isinstance(given, Mapping | None):
         given = dict(given or {})
         merged = dict(default or {})
-        if given.keys() & {"url", "conda", "pypi", "train"} - merged.keys() or given.get("path"):
-            # Another source replaces the default one, along with how to read it.
-            merged = {k: v for k, v in merged.items() if k not in _SOURCE_KEYS}
+        if "path" in known:
+            merged = _without_replaced(merged, given, key)
         for name, value in (merged | given).items():
             inner = known.get(name, schema.get("additionalProperties"))
             if not inner:
@@ -59,13 +63,26 @@ def _merged(default: Any, given: Any, schema: Settings, key: str = "") -> Any:
     return _scalar(given, kinds, key)
 
 
-_SOURCE_KEYS = ("path", "url", "conda", "pypi", "hash", "member", "train")
+def _without_replaced(old: Settings, new: Settings, key: str) -> Settings:
+    """A new source replaces the old one, along with its hash and its member."""
+    was, now = ([kind for kind in _SOURCES if source.get(kind)] for source in (old, new))
+    if len(now) > 1 and now[0] != "path":
+        raise InputError(f"setting {key.rstrip('.')}: give only one of {' and '.join(now)}")
+    if not (was and now):
+        return old
+    if was[0] != now[0]:
+        return {k: v for k, v in old.items() if k not in (*_SOURCES, "hash", "member")}
+    # A mirror has the same file under the same name. For another file, the hash is wrong.
+    names = [re.sub(r"[^ ']*/", "", without_secrets(str(source[now[0]]))) for source in (old, new)]
+    return {k: v for k, v in old.items() if k != "hash" or names[0] == names[1]}
 
 
 def _scalar(value: Any, kinds: str | list[str], key: str) -> Any:
     """YAML takes 1e-4 for text, and Snakemake's --config does so with every nested value."""
     if isinstance(value, str) and "boolean" in kinds:
         return {"true": True, "false": False}.get(value.lower(), value)
+    if value in ("null", "~") and "null" in kinds:
+        return None
     if isinstance(value, bool | None) or not ("number" in kinds or "integer" in kinds):
         return value
     try:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from affixvec.errors import InputError, PathLike
 from affixvec.formats.corpus import Piece
-from affixvec.formats.files import is_data, is_packed
+from affixvec.formats.files import data_files, distinct_files, is_packed
 
 _PACKED_WEIGHT = 4  # about the text in a byte of gz, bz2 or xz
 
@@ -16,13 +16,12 @@ def corpus_files(pattern: PathLike) -> list[Path]:
     """The files of a corpus given as a file, a folder or a glob."""
     path = Path(pattern).expanduser()
     roots = [path] if path.exists() else map(Path, glob.glob(str(path), recursive=True))  # noqa: PTH207
-    files: set[Path] = set()
-    for root in roots:
-        inside = (file for file in root.rglob("*") if is_data(str(file.relative_to(root))))
-        files.update(file for file in (inside if root.is_dir() else [root]) if not file.is_dir())
+    files = distinct_files(
+        f for root in roots for f in (data_files(root) if root.is_dir() else [root])
+    )
     if not files:
         raise InputError("no such file, or a folder or pattern without files", pattern)
-    return sorted(files)
+    return files
 
 
 def plan_shards(files: list[Path], shard_bytes: float) -> dict[str, list[Piece]]:

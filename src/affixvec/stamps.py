@@ -5,42 +5,59 @@ size and times of the user's files that it reads. It is an input of the step, re
 it differs, so file times alone tell what is stale.
 """
 
+import ast
 import hashlib
 import json
-import re
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from affixvec.formats.files import replacing
+from affixvec.formats.writing import replacing
 
 _PACKAGE = Path(__file__).parent
-_IMPORT = re.compile(r"^ *from affixvec([\w.]*) import (\([^)]*\)|.*)", re.M)
+_DOCUMENTED = ast.Module | ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef
+
+
+def _module(path: Path) -> Path | None:
+    return next(filter(Path.is_file, [path / "__init__.py", path.with_suffix(".py")]), None)
+
+
+def _imported(node: ast.Import | ast.ImportFrom, file: Path) -> Iterator[Path | None]:
+    """The library's modules that a statement names, and the steps' common.py."""
+    if isinstance(node, ast.ImportFrom) and node.level:
+        base = file.parents[node.level - 1].joinpath(*(node.module or "").split("."))
+        yield from (_module(base / alias.name) or _module(base) for alias in node.names)
+        return
+    start = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+    for top, *rest in ((start + alias.name).split(".") for alias in node.names):
+        if top in (_PACKAGE.name, "common"):
+            path = (file.with_name(top) if top == "common" else _PACKAGE).joinpath(*rest)
+            yield _module(path) or _module(path.parent)
 
 
 @cache
-def _imports(file: Path) -> list[Path]:
-    found = []
-    for module, names in _IMPORT.findall(file.read_text("utf-8")):
-        base = _PACKAGE.joinpath(*module.split("."))
-        found += (
-            [base / f"{name}.py" for name in re.findall(r"\w+", names)]
-            if base.is_dir()
-            else [base.with_suffix(".py")]
-        )
-    return [path for path in found if path.is_file()]
+def _parsed(file: Path) -> tuple[bytes, list[Path]]:
+    """What a module does, without its comments and docstrings; and the modules that it imports."""
+    tree = ast.parse(file.read_bytes())
+    imports: list[Path] = []
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            imports += filter(None, _imported(node, file))
+        elif isinstance(node, _DOCUMENTED) and ast.get_docstring(node, clean=False) is not None:
+            del node.body[0]
+    data = filter(Path.exists, map(file.with_suffix, (".html", ".json")))  # templates, weights
+    return b"".join([ast.dump(tree).encode(), *map(Path.read_bytes, data)]), imports
 
 
 @cache
 def code_hash(script: Path) -> str:
-    """Of a script and of every library module that it imports, however indirectly."""
+    """Of a script and of every module of ours that it imports, however indirectly."""
     files = [script]
     for file in files:
-        files += [path for path in dict.fromkeys(_imports(file)) if path not in files]
-    files += filter(Path.exists, [file.with_suffix(".html") for file in files])  # templates
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:16]
+        files += [path for path in dict.fromkeys(_parsed(file)[1]) if path not in files]
+    return hashlib.sha256(b"".join(_parsed(file)[0] for file in files)).hexdigest()[:16]
 
 
 def write_stamp(

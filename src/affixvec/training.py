@@ -10,6 +10,7 @@ from typing import Any
 
 from gensim.models import FastText, KeyedVectors, Word2Vec
 from gensim.models.callbacks import CallbackAny2Vec
+from gensim.models.word2vec import LineSentence
 
 from affixvec.counts import Counts
 from affixvec.parallel import cores
@@ -52,10 +53,13 @@ def train(
             with file.open("rb") as shard:
                 shutil.copyfileobj(shard, corpus)
         corpus.flush()
-        model.train(
-            corpus_file=corpus.name,
-            total_words=tokens,
-            epochs=model.epochs,
-            callbacks=[_Progress()],
+        # That mode cuts each batch at 10,000 words, which loses none only if enough are subsampled.
+        shares = model.wv.expandos["sample_int"] / 2**32
+        kept = shares @ model.wv.expandos["count"] / tokens
+        text = (
+            {"corpus_file": corpus.name}
+            if kept < 0.85
+            else {"corpus_iterable": LineSentence(corpus.name)}
         )
+        model.train(**text, total_words=tokens, epochs=model.epochs, callbacks=[_Progress()])
     return model.wv

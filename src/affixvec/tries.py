@@ -7,6 +7,8 @@ the trie of the reversed words.
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from affixvec import limits
+
 SIDES = ("prefix", "suffix")
 LONGEST_AFFIX = 7
 SHORTEST_STEM = 2
@@ -16,7 +18,8 @@ _WORD = r"^\p{L}[\p{L}\p{M}'\x{200c}\x{200d}]*$"
 
 
 def is_word(strings: pa.Array) -> pa.BooleanArray:
-    return pc.match_substring_regex(strings, _WORD)
+    short = pc.less_equal(pc.utf8_length(strings), limits.ANALYSED_LENGTH)
+    return pc.and_(short, pc.match_substring_regex(strings, _WORD))
 
 
 def branching(words: pa.Array) -> pa.Table:

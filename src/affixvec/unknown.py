@@ -10,6 +10,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from affixvec import limits
 from affixvec.analysis import Analyser, known_words
 from affixvec.arrays import unit
 from affixvec.families import Families
@@ -69,7 +70,7 @@ class UnknownWords:
 
     def estimate(self, words: Sequence[str], avoid: np.ndarray) -> Estimate:
         """For a batch of words, none of them from its own entry in `avoid` (or -1)."""
-        readings = self.reader([fold(word) for word in words], avoid)
+        readings = self.reader([fold(w[: limits.ANALYSED_LENGTH]) for w in words], avoid)
         vectors, confidence, shares = self.mixer(readings)
         noise = readings.known_ngrams < _FEW_NGRAMS
         noise[readings.word] = False

@@ -15,7 +15,7 @@ import pyarrow.parquet as pq
 
 from affixvec.arrays import spans
 from affixvec.errors import InputError, PathLike, examples, warn
-from affixvec.words import WordIndex, Words, fold
+from affixvec.words import WordIndex, Words, fold, storable
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
@@ -41,7 +41,7 @@ class Vectors:
     @classmethod
     def of(cls, words: Sequence[str], matrix: Any, source: PathLike | None = None) -> "Vectors":
         """From words and a row for each. The caller's matrix is left as it is."""
-        return from_rows(list(words), np.array(matrix, np.float32), source=source)
+        return from_rows(storable(words), np.array(matrix, np.float32), source=source)
 
     def __len__(self) -> int:
         return len(self.words)

@@ -4,13 +4,16 @@ A word matches, in this order: itself; itself in NFC with straight apostrophes; 
 form; the first listed word that differs from it in case alone.
 """
 
+import re
 import unicodedata
 from collections.abc import Sequence
+from typing import Any
 from zlib import crc32
 
 import numpy as np
 
 from affixvec.arrays import runs
+from affixvec.errors import InputError, examples
 
 Words = Sequence[str] | np.ndarray
 
@@ -23,12 +26,13 @@ def tidy(word: str) -> str:
 
 
 def fold(word: str) -> str:
-    return tidy(word).lower()
+    """In lower case. Python would give İ a second dot."""
+    return word.lower() if word.isascii() else tidy(word).replace("İ", "i").lower()
 
 
 def _loose(word: str) -> str:
     """Also merges ß with ss, and ς with σ, as wordfreq stores its words."""
-    return tidy(word).casefold()
+    return fold(word).casefold()
 
 
 def _hashes(words: Words) -> np.ndarray:
@@ -37,6 +41,36 @@ def _hashes(words: Words) -> np.ndarray:
         (w.lower().encode() if w.isascii() else _loose(w).encode(errors="replace")) for w in words
     ]
     return np.fromiter(map(crc32, loose), np.uint64, len(loose))
+
+
+def listed(words: Any) -> list[str]:
+    """The words of a list, an array, a Series, or a DataFrame's one column of words."""
+    if isinstance(words, str):
+        raise TypeError(f"expected a list of words, not the single string {words!r}")
+    if hasattr(words, "columns"):  # iterating over a DataFrame would give its column names
+        names = list(words.columns)
+        if len(names) != 1 and "word" not in names:
+            raise InputError(f"expected one column of words, not {examples(names)}: choose one")
+        words = words["word" if "word" in names else names[0]]
+    words = list(words)
+    if not set(map(type, words)) <= {str, np.str_} and (
+        others := [word for word in words if not isinstance(word, str)]
+    ):
+        hint = "pandas reads null and nan as missing unless keep_default_na=False"
+        raise InputError(f"words must be strings, not {examples(others)} ({hint})")
+    return words
+
+
+def storable(words: Any) -> list[str]:
+    """Like `listed`, for words that go into tables and files, which hold only valid text."""
+    words = listed(words)
+    try:
+        "".join(words).encode()
+    except UnicodeEncodeError:
+        faulty = [word for word in words if re.search("[\ud800-\udfff]", word)]
+        cause = f"not valid text (a lone surrogate, from wrong decoding): {examples(faulty)}"
+        raise InputError(cause) from None
+    return words
 
 
 def recase(word: str, like: str) -> str:
@@ -63,13 +97,6 @@ class WordIndex:
         ends = size.cumsum().tolist()
         return [positions[begin:end] for begin, end in zip([0, *ends], ends, strict=False)]
 
-    def loosely(self, words: Words) -> list[list[int]]:
-        """For each word, the positions of all that could match it."""
-        return [
-            [i for i in alike if self.words[i] == word or _loose(self.words[i]) == _loose(word)]
-            for word, alike in zip(words, self._alike(words), strict=True)
-        ]
-
     def variants(self, words: Words) -> list[list[int]]:
         """For each word, the positions of all its spellings, in any case."""
         return [
@@ -80,7 +107,10 @@ class WordIndex:
     def find(self, words: Words) -> np.ndarray:
         """For each word, the position of its best match, or -1."""
         pairs = zip(words, self._alike(words), strict=True)
-        return np.array([self._best(word, alike) if alike else -1 for word, alike in pairs], int)
+        found = np.array([self._best(word, alike) if alike else -1 for word, alike in pairs], int)
+        if dotless := [i for i in np.flatnonzero(found < 0).tolist() if "I" in words[i]]:
+            found[dotless] = self.find([words[i].replace("I", "ı") for i in dotless])
+        return found
 
     def _best(self, word: str, alike: list[int]) -> int:
         spellings = [self.words[i] for i in alike]
@@ -90,8 +120,8 @@ class WordIndex:
         for wanted, among in (
             (tidy(word), tidied),
             (fold(word), tidied),
-            (fold(word), [spelling.lower() for spelling in tidied]),
-            (_loose(word), [spelling.casefold() for spelling in tidied]),
+            (fold(word), list(map(fold, tidied))),
+            (_loose(word), list(map(_loose, tidied))),
         ):
             if wanted in among:
                 return alike[among.index(wanted)]

@@ -2,14 +2,13 @@
 
 
 rule lexicon:
-    """The frequent words and the related pairs among them."""
+    """The frequent words."""
     input:
         stamp=stamp("lexicon"),
-        counts=rules.counts.output.counts,
+        counts=counts_file("counts.parquet"),
         vectors=VECTORS,
     output:
         lexicon=directory(f"{CACHE}/embeddings/{{embedding}}/lexicon"),
-        related=f"{CACHE}/embeddings/{{embedding}}/related.parquet",
     log:
         f"{LOGS}/lexicon/{{embedding}}.log",
     priority: 1
@@ -27,7 +26,6 @@ rule families:
     input:
         stamp=stamp("families"),
         lexicon=rules.lexicon.output.lexicon,
-        related=rules.lexicon.output.related,
         held_out=held_out_questions,
     output:
         ranker=directory(f"{LEARNED}/families"),

@@ -2,22 +2,42 @@
 
 import os
 import re
+import sys
 import time
 from importlib.metadata import version
 from itertools import product
 
+from snakemake.cli import get_argument_parser
+from snakemake.common.configfile import load_configfile
+from snakemake.utils import update_config
+
 import affixvec
 from affixvec.console import hold_lock, plain_errors, show_errors, show_summary
-from affixvec.plan import PAPER_EXAMPLES, Plan
+from affixvec.errors import InputError, speak_utf8, without_secrets
+from affixvec.outputs import check_outputs, remember_permissions
+from affixvec.plan import PAPER_EXAMPLES, Plan, unknown_target
 from affixvec.settings import resolve
 from affixvec.stamps import write_stamp
 
 STARTED = time.time()
+speak_utf8()
+sys.argv[1:] = map(without_secrets, sys.argv[1:])  # Snakemake logs its command line
+
+
+def config_layers():
+    """The user's files and --config, one by one: Snakemake's own merge knows no short forms."""
+    given, merged = workflow.config_settings, {}
+    files = [*workflow.configfiles[len(given.configfiles) :], *given.configfiles]
+    layers = [*map(load_configfile, files), dict(given.config or {})]
+    for layer in layers:
+        update_config(merged, layer)
+    return layers if merged == config else [config]  # a module is given a config of its own
+
 
 with plain_errors():
-    settings = resolve(config, PIPELINE)
-    plan = Plan(settings)
-    RESULTS = settings["results"].rstrip("/")
+    plan = Plan(resolve(*config_layers(), pipeline=PIPELINE))
+    settings = plan.settings
+    RESULTS = settings["results"]
     CACHE, LOGS = f"{RESULTS}/cache", f"{RESULTS}/logs"
     EXCERPT = f"{CACHE}/corpus/excerpt.txt"
     SHARDS = plan.shards(EXCERPT) if "corpus" in plan.sources else {}
@@ -29,7 +49,7 @@ DENSE = [name for name in plan.embeddings if plan.is_dense(name)]
 MAKE_VECTORS = ("import_vectors", "train", "count_vectors")
 PROTOCOLS = ("paper", "held_out")
 # Steps in a conda environment use the same library as this process.
-os.environ.update(AFFIXVEC_LIBRARY=str(Path(affixvec.__file__).parents[1]))
+os.environ.update(AFFIXVEC_LIBRARY=str(Path(affixvec.__file__).parents[1]), PYTHONUTF8="1")
 
 
 def half_the_cores(wildcards):
@@ -44,7 +64,9 @@ def one_of(names):
 
 wildcard_constraints:
     embedding=one_of(settings["embeddings"]),
-    questions=r"[A-Za-z0-9][A-Za-z0-9_.-]*",
+    questions=one_of([*settings["analogies"], PAPER_EXAMPLES]),
+    # Where an embedding's frequencies lie: see `Plan.counts_folder`.
+    owner=r"(embeddings/[^/]+/)?",
     # All pairs (protocol paper), or all but those of one set of questions (held_out).
     pairs=r"all|without_[^/]+",
     # Thresholds that differ from the settings, for the sweep: @min_pairs=25@min_similarity=0.4
@@ -69,16 +91,53 @@ def stamp(step, values=None, sources=None, files=None):
             paths += plan.files(name)
         # A folder each: Snakemake remembers listings, and would miss a stamp written after one.
         kind = "vectors" if step in MAKE_VECTORS else step
-        path = Path(CACHE, "stamps", "-".join([kind, *wildcards]), "stamp.json")
+        path = Path(
+            CACHE,
+            "stamps",
+            "-".join([kind, *filter(None, wildcards)]).replace("/", "-"),
+            "stamp.json",
+        )
         script = PIPELINE / "workflow/scripts" / f"{step}.py"
         if not workflow.is_main_process:
             return str(path)
         dry_run = workflow.executor_plugin is None or workflow.dryrun  # or --dag, --lint, ...
+        outputs = outputs_of(step, wildcards)
         if not dry_run:
             hold_lock(Path(RESULTS))
-        return str(write_stamp(path, script, own, paths, dry_run))
+            check_outputs(outputs)
+        path = write_stamp(path, script, own, paths, dry_run)
+        if not dry_run:
+            remember_permissions(outputs, path)
+        return str(path)
 
     return function
+
+
+def outputs_of(step, wildcards):
+    """By the step's script, since a module may have renamed its rule."""
+    ours = (rule for rule in workflow.rules if str(rule.script) == f"../scripts/{step}.py")
+    paths = (Path(file.apply_wildcards(wildcards)) for rule in ours for file in rule.output)
+    return [path for path in paths if path.is_relative_to(RESULTS)]
+
+
+@plain_errors()
+def check_targets():
+    """Name the targets that there are, in place of Snakemake's "no rule to produce"."""
+    alone = workflow.is_main_process and len(workflow.included_stack) == 1
+    if not (alone and "snakemake" in sys.argv[0]):
+        return
+    # The workflow itself is told its targets only after it has been read.
+    for target in get_argument_parser().parse_known_args(sys.argv[1:])[0].targets:
+        path = target if os.path.isabs(target) else os.path.relpath(target)
+        if not (workflow.is_rule(target) or any(r.is_producer(path) for r in workflow.rules)):
+            names = {"questions": plan.sets("analogies"), "embedding": DENSE}
+            patterns = [str(file) for rule in workflow.rules for file in rule.output]
+            raise InputError(unknown_target(target, patterns, RESULTS, names))
+
+
+def counts_file(name):
+    """A file that follows from an embedding's frequencies, as an input function."""
+    return lambda wildcards: f"{CACHE}/{plan.counts_folder(wildcards.embedding)}{name}"
 
 
 def downloads(*names):
@@ -107,7 +166,10 @@ def at(values, *names):
 
 def upstream(pattern, *names):
     """An earlier step's output, which only the named thresholds affect."""
-    return lambda wildcards: pattern.format(at=at(thresholds(*names)(wildcards), *names))
+    return lambda w: pattern.format(
+        at=at(thresholds(*names)(w), *names),
+        owner=w.owner if "owner" in w.keys() else plan.counts_folder(w.embedding),
+    )
 
 
 def pairs_for(protocol, questions):

@@ -86,7 +86,7 @@ rule sweep_point:
     input:
         stamp=stamp("sweep_point", thresholds("min_similarity", "min_pairs")),
         candidates=upstream(
-            f"{CACHE}/candidates{{at}}.parquet", "branching_factor", "min_frequency"
+            f"{CACHE}/{{owner}}candidates{{at}}.parquet", "branching_factor", "min_frequency"
         ),
         questions=rules.questions.output.questions,
         vectors=VECTORS,
@@ -113,6 +113,7 @@ rule sweep:
             {
                 "points": sweep_points(),
                 "embeddings": DENSE,
+                "questions": settings["sweep"]["questions"],
                 "min_cosine": settings["sweep"]["min_cosine"],
             },
         ),

@@ -1,23 +1,34 @@
 # The settings and inputs of single rules, where they take more than a line.
 
-COUNTS_FROM = next((name for name in ("counts", "corpus") if name in plan.sources), "wordfreq")
 PUBLISHED = PIPELINE / "workflow/resources"
 
 
-def counts_stamp():
-    if COUNTS_FROM == "wordfreq":
-        return stamp("counts", {"language": settings["language"], "wordfreq": version("wordfreq")})
-    return stamp("counts", sources=["counts"] if COUNTS_FROM == "counts" else [])
+def owner_of(wildcards):
+    """The embedding whose frequencies lie in the folder `owner`."""
+    return wildcards.owner.removeprefix("embeddings/").rstrip("/") or plan.embeddings[0]
+
+
+def counts_inputs(wildcards):
+    origin, options = plan.frequencies(embedding := owner_of(wildcards))
+    if origin == "vectors":
+        options |= {"embedding": embedding, "wordfreq": version("wordfreq")}
+    return {
+        "stamp": stamp("counts", options, [origin] if origin == "counts" else [])(wildcards),
+        "corpus": [f"{CACHE}/corpus/counts.parquet"] if origin == "corpus" else [],
+        "vectors": [f"{CACHE}/embeddings/{embedding}/vectors"] if origin == "vectors" else [],
+    }
 
 
 def excerpt_stamp(wildcards):
     source = {key: value for key, value in plan.source("corpus").items() if key != "shard_mb"}
-    return stamp("excerpt", source, files=plan.files("corpus"))(wildcards)
+    values = source | {"language": settings["language"]}
+    return stamp("excerpt", values, files=plan.files("corpus"))(wildcards)
 
 
 def shard_stamp(step):
     corpus, raw = settings["corpus"], not plan.needs_excerpt
     text = {"lowercase": corpus["lowercase"], "encoding": raw and corpus.get("encoding") or "utf-8"}
+    text["language"] = settings["language"]
     return stamp(
         step,
         lambda w: text | {"pieces": SHARDS[w.shard]},

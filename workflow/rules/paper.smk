@@ -10,9 +10,9 @@ rule affixes:
         stamp=stamp("affixes", thresholds("branching_factor")),
         counts=rules.counts.output.counts,
     output:
-        affixes=f"{CACHE}/affixes{{at}}.parquet",
+        affixes=f"{CACHE}/{{owner}}affixes{{at}}.parquet",
     log:
-        f"{LOGS}/affixes{{at}}.log",
+        f"{LOGS}/{{owner}}affixes{{at}}.log",
     conda:
         ENV
     resources:
@@ -26,11 +26,11 @@ rule candidates:
     input:
         stamp=stamp("candidates", thresholds("min_frequency")),
         counts=rules.counts.output.counts,
-        affixes=upstream(f"{CACHE}/affixes{{at}}.parquet", "branching_factor"),
+        affixes=upstream(f"{CACHE}/{{owner}}affixes{{at}}.parquet", "branching_factor"),
     output:
-        candidates=f"{CACHE}/candidates{{at}}.parquet",
+        candidates=f"{CACHE}/{{owner}}candidates{{at}}.parquet",
     log:
-        f"{LOGS}/candidates{{at}}.log",
+        f"{LOGS}/{{owner}}candidates{{at}}.log",
     conda:
         ENV
     resources:
@@ -43,7 +43,7 @@ rule rules:
     """The similar pairs, and the rules that have enough of them."""
     input:
         stamp=stamp("rules", thresholds("min_similarity", "min_pairs")),
-        candidates=f"{CACHE}/candidates.parquet",
+        candidates=counts_file("candidates.parquet"),
         vectors=VECTORS,
         held_out=held_out_questions,
     output:

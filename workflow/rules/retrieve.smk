@@ -38,15 +38,14 @@ rule questions:
 
 
 rule counts:
-    """Word frequencies from the user's table, the corpus, or wordfreq."""
+    """Word frequencies from the user's table, the corpus, the order of the rows, or wordfreq."""
     input:
-        stamp=counts_stamp(),
+        unpack(counts_inputs),
         download=downloads("counts"),
-        corpus=[f"{CACHE}/corpus/counts.parquet"] if COUNTS_FROM == "corpus" else [],
     output:
-        counts=f"{CACHE}/counts.parquet",
+        counts=f"{CACHE}/{{owner}}counts.parquet",
     log:
-        f"{LOGS}/counts.log",
+        f"{LOGS}/{{owner}}counts.log",
     conda:
         ENV
     resources:

@@ -57,7 +57,7 @@ rule hidden_words:
         ),
         download=downloads(RATINGS),
         model=rules.model.output.model,
-        counts=rules.counts.output.counts,
+        counts=counts_file("counts.parquet"),
         rival=lambda w: (
             [rules.rival.output.vectors]
             if re.fullmatch(trained_as("skipgram"), w.embedding)

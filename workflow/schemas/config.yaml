@@ -10,6 +10,8 @@ $defs:
   - &cosine {type: number, minimum: -1, maximum: 1}
   - &names {type: array, items: *text, minItems: 1, uniqueItems: true}
   - &name {pattern: '^[A-Za-z0-9][A-Za-z0-9_.-]*$', type: string}
+  - &columns {type: [array, string, integer], items: {type: [string, integer]}}
+  - &language {type: [string, "null"], minLength: 1}
   - &source_keys
     path: {type: [string, "null"], minLength: 1}
     url: {type: [string, array], items: *text}
@@ -21,7 +23,7 @@ $defs:
     encoding: *text
   - &source
     type: object
-    properties: {<<: *source_keys, member: *text}
+    properties: {<<: *source_keys, member: *text, columns: *columns}
   - &sources {type: object, propertyNames: *name, additionalProperties: *source}
   - &training
     dimensions: {type: integer, minimum: 1, maximum: 16384}
@@ -49,10 +51,14 @@ properties:
         <<: [*source_keys, *training]
         conda: *text
         member: *text
+        vocabulary: *text
+        strip_keys: {type: [boolean, string]}
+        language: *language
+        sorted_by_frequency: *flag
         allow_pickle: *flag
         ignore_header_count: *flag
         train: {enum: [skipgram, cbow, fasttext, count]}
-  language: *text
+  language: *language
   counts: *source
   corpus:
     type: object
@@ -87,7 +93,9 @@ properties:
       min_cosine: {<<: *names, items: *cosine}
   similarity: *sources
   categories: *sources
-  synonyms: *sources
+  synonyms:
+    <<: *sources
+    additionalProperties: {type: object, properties: {<<: *source_keys, member: *text}}
   preferences: *sources
   compare: *names
   unknown_words:
@@ -97,9 +105,9 @@ properties:
       test_above: *frequency
       sample: *count
       similarity: *text
-      segmentation: *source
+      segmentation: {type: object, properties: {<<: *source_keys, member: *text}}
   expand:
     type: object
-    properties: {<<: *source_keys, reestimate_below: *frequency}
+    properties: {<<: *source_keys, member: *text, columns: *columns, reestimate_below: *frequency}
   results: *text
   threads: *count

@@ -18,8 +18,9 @@ from typing import Any
 sys.path.append(os.environ.get("AFFIXVEC_LIBRARY", ""))
 
 from affixvec.downloads import locate, read_options
-from affixvec.errors import InputError
-from affixvec.formats.files import replacing
+from affixvec.errors import InputError, labelled
+from affixvec.formats.writing import replacing
+from affixvec.outputs import finish
 from affixvec.provenance import write_record
 
 
@@ -44,7 +45,8 @@ def run(main: Callable[[Job], None]) -> None:
         name: Path(paths) if isinstance(paths, str) else [Path(path) for path in paths]
         for name, paths in snakemake.input.items()
     }
-    settings = json.loads(Path(snakemake.input.stamp).read_text())["settings"]
+    stamp = Path(snakemake.input.stamp)
+    settings = json.loads(stamp.read_text())["settings"]
     log, start = Path(snakemake.log[0]), time.monotonic()
 
     def tell(text: str, shown: bool = True) -> None:
@@ -53,7 +55,7 @@ def run(main: Callable[[Job], None]) -> None:
         with suppress(OSError), log.open("a", encoding="utf-8") as file:  # the disk may be full
             print(text, file=file)
 
-    warnings.showwarning = lambda message, *_, **__: tell(f"Warning: {message}")
+    warnings.showwarning = lambda message, *_, **__: tell(labelled(message))
     log.unlink(missing_ok=True)
     try:
         with ExitStack() as stack:
@@ -62,11 +64,15 @@ def run(main: Callable[[Job], None]) -> None:
                 for name, path in snakemake.output.items()
             }
             main(Job(SimpleNamespace(**inputs), SimpleNamespace(**drafts), settings))
-            write_record(Path(snakemake.input.stamp), snakemake.input, snakemake.output)
+            for name, path in snakemake.output.items():
+                finish(drafts[name], Path(path), stamp)
+            write_record(stamp, snakemake.input, snakemake.output)
     except (InputError, OSError) as error:
         place = "" if isinstance(error, InputError) else f"{snakemake.output[0]}: "
         tell(f"Error: {place}{error}")
         sys.exit(1)
+    except KeyboardInterrupt:
+        sys.exit(130)
     except Exception:
         tell(traceback.format_exc(), shown=False)
         raise

@@ -1,9 +1,11 @@
-"""Bring word counts from the user's table, the corpus or wordfreq into one layout."""
+"""Bring word counts from the user's table, the corpus or elsewhere into one layout."""
 
 from common import Job, run
 
 from affixvec.counts import Counts
 from affixvec.formats.counts import read_counts
+from affixvec.frequencies import frequencies_for
+from affixvec.vectors import Vectors
 
 
 def main(job: Job) -> None:
@@ -12,7 +14,8 @@ def main(job: Job) -> None:
     elif job.input.corpus:
         counts = Counts.load(job.input.corpus[0])
     else:
-        counts = Counts.from_wordfreq(job.settings["language"])
+        options = {k: v for k, v in job.settings.items() if k not in ("embedding", "wordfreq")}
+        counts = frequencies_for(Vectors.load(job.input.vectors[0]).words, **options)
     counts.save(job.output.counts)
 
 

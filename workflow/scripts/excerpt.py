@@ -13,7 +13,12 @@ def main(job: Job) -> None:
     pieces = [Piece(str(file)) for file in corpus_files(locate(corpus))]
     with job.output.tokens.open("wb") as out:
         write_tokens(
-            pieces, out, corpus["lowercase"], corpus.get("encoding", "utf-8"), corpus["max_tokens"]
+            pieces,
+            out,
+            corpus["lowercase"],
+            corpus.get("encoding", "utf-8"),
+            corpus["max_tokens"],
+            corpus["language"],
         )
 
 

@@ -2,8 +2,8 @@
 
 from common import Job, run
 
+from affixvec.formats.export import write_vectors
 from affixvec.formats.lists import read_words
-from affixvec.formats.vectors import write_vectors
 from affixvec.model import load
 
 

@@ -2,7 +2,7 @@
 
 from common import Job, run
 
-from affixvec.lexicon import Lexicon, load_pairs
+from affixvec.lexicon import Lexicon
 from affixvec.ranking import Ranker
 from affixvec.rules import hidden_pairs
 
@@ -10,7 +10,7 @@ from affixvec.rules import hidden_pairs
 def main(job: Job) -> None:
     hidden = hidden_pairs(job.input.held_out)
     lexicon = Lexicon.load(job.input.lexicon)
-    Ranker.fit(lexicon, load_pairs(job.input.related), hidden).save(job.output.ranker)
+    Ranker.fit(lexicon, hidden).save(job.output.ranker)
 
 
 run(main)

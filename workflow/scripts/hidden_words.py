@@ -3,7 +3,8 @@
 from common import Job, run
 
 from affixvec.counts import Counts
-from affixvec.formats.lists import read_ratings
+from affixvec.coverage import suits
+from affixvec.formats.similarity import read_similarity
 from affixvec.hidden_words import measure
 from affixvec.model import load
 from affixvec.vectors import Vectors
@@ -12,7 +13,10 @@ from affixvec.vectors import Vectors
 def main(job: Job) -> None:
     model, counts = load(job.input.model), Counts.load(job.input.counts)
     rival = Vectors.load(job.input.rival[0]) if job.input.rival else None
-    measure(model, counts, job.read(read_ratings), job.settings, rival).to_parquet(job.output.table)
+    ratings = job.read(read_similarity)
+    words = sorted({*ratings["a"], *ratings["b"]})
+    usable = ratings if suits(words, model.embedding, *job.settings["sources"]) else None
+    measure(model, counts, usable, job.settings, rival).to_parquet(job.output.table)
 
 
 run(main)

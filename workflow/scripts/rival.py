@@ -3,13 +3,13 @@
 from common import Job, run
 
 from affixvec.counts import Counts
-from affixvec.formats.lists import read_ratings
+from affixvec.formats.similarity import read_similarity
 from affixvec.training import train
 from affixvec.vectors import Vectors
 
 
 def main(job: Job) -> None:
-    words = sorted(set(job.read(read_ratings)[["a", "b"]].to_numpy().ravel()))
+    words = sorted(set(job.read(read_similarity)[["a", "b"]].to_numpy().ravel()))
     counts = Counts.load(job.input.counts)
     trained = train(job.input.tokens, counts, job.settings, scratch=job.output.vectors.parent)
     Vectors.of(words, trained[words]).save(job.output.vectors)

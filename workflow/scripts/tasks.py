@@ -4,22 +4,26 @@ import pandas as pd
 from common import Job, run
 
 from affixvec import tasks
+from affixvec.coverage import suits
 from affixvec.formats import lists
+from affixvec.formats.similarity import read_similarity
 from affixvec.vectors import Vectors
 
 
 def main(job: Job) -> None:
     kinds = {
-        "similarity": (lists.read_ratings, tasks.similarity),
+        "similarity": (read_similarity, tasks.similarity),
         "categories": (lists.read_categories, tasks.categories),
         "synonyms": (lists.read_choices, tasks.synonyms),
-        "preferences": (lists.read_ratings, tasks.preferences),
+        "preferences": (read_similarity, tasks.preferences),
     }
     vectors, rows = Vectors.load(job.input.vectors), []
     for source in job.settings["tasks"]:
         kind, _, name = source.partition(".")
         reader, evaluate = kinds[kind]
-        rows.append((name, *evaluate(vectors, job.read(reader, source))))
+        items = job.read(reader, source)
+        if suits(sorted(set(items.filter(["a", "b", "word"]).to_numpy().ravel())), vectors, source):
+            rows.append((name, *evaluate(vectors, items)))
     pd.DataFrame(rows, columns=["task", *tasks.Result._fields]).to_parquet(job.output.table)
 
 

@@ -10,19 +10,23 @@ import pandas as pd
 from affixvec import limits
 from affixvec.errors import InputError, PathLike, warn
 from affixvec.formats import tables
-from affixvec.formats.files import is_data
+from affixvec.formats.columns import Columns, Role, Table, is_comment
+from affixvec.formats.files import data_files, distinct_files
 
 Question = tuple[str | None, str, str, str, list[str]]
 
-_LAYOUT = "four words, MSR's five columns, or a word and its forms"
-_ROLES = (  # the names of the columns a, b, c and the answer
-    r"a|w(ord)?[ _]?[1a]|base|lemma|singular|source|stem|word",
-    r"b|a\*|w(ord)?[ _]?[2b]|form|plural",
-    r"c|w(ord)?[ _]?[3c]",
-    r"d|b\*|w(ord)?[ _]?[4d]|answers?|target|expected",
+_ROLES = [
+    Role("a", r"a|w(ord)?[ _]?[1a]", "base|lemma|singular|source|stem|word"),
+    Role("b", r"b|w(ord)?[ _]?[2b]", "form|plural"),
+    Role("c", r"c|w(ord)?[ _]?[3c]"),
+    Role("d", r"d|w(ord)?[ _]?[4d]|answers?|target|expected"),
+]
+_SECTION = Role("section", "section|category|type|relation|tag")
+# Headers that name no role: a*, b*, or the terms of grammar above a list of pairs.
+_OTHER_NAMES = re.compile(
+    r"[ab]\*|(present|past)( tense| participle)?|infinitive|participle|gerund|inflected|derived|"
+    r"positive|comparative|superlative|"
 )
-_SECTION_COLUMNS = ("section", "category", "type", "relation", "tag")
-_COLUMN = re.compile("|".join([*_ROLES, *_SECTION_COLUMNS, ""]))
 
 # MSR also circulates without its tags. They follow from the position in that exact list.
 _MSR_DIGEST = "870f6b3a1fa94daa"
@@ -35,11 +39,18 @@ _MSR_TAGS = [
 
 
 def read_analogies(
-    path: PathLike, *, encoding: str = "utf-8", member: str | None = None
+    path: PathLike, *, encoding: str = "utf-8", member: str | None = None, columns: Columns = None
 ) -> pd.DataFrame:
-    """Read a file, or a folder of files, into columns section, a, b, c and answers (a list)."""
+    """Read a file, or a folder of files, into columns section, a, b, c and answers (a list).
+
+    `columns` gives the names or positions of a, b, c and the answer, where they are in doubt.
+    """
     path = Path(path).expanduser()
-    questions = [q for file in _files(path) for q in _read_file(file, encoding, member)]
+    questions = [
+        (file.stem if section is None and path.is_dir() else section, a, b, c, answers)
+        for file in _files(path)
+        for section, a, b, c, answers in _read_file(file, encoding, member, columns)
+    ]
     if not questions:
         raise InputError("holds no questions", path)
     frame = pd.DataFrame(questions, columns=["section", "a", "b", "c", "answers"])
@@ -55,7 +66,7 @@ def read_analogies(
 def _files(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path.with_suffix(".questions") if path.suffix == ".answers" else path]
-    files = sorted(f for f in path.rglob("*") if f.is_file() and is_data(str(f.relative_to(path))))
+    files = distinct_files(data_files(path))
     return [file for file in files if file.suffix == ".questions" and _answers_of(file)] or files
 
 
@@ -74,12 +85,12 @@ def _is_question(fields: list[str]) -> bool:
 
 def _is_tight(fields: list[str]) -> bool:
     """A question, and not one that is still to be split: "walk walked dream dreamed,dreamt"."""
-    return _is_question(fields) and fields[0].count(" ") < 3
+    return len(fields) > 1 and fields[0].count(" ") < 3
 
 
-def _read_file(path: Path, encoding: str, member: str | None) -> list[Question]:
+def _read_file(path: Path, encoding: str, member: str | None, columns: Columns) -> list[Question]:
     rows = tables.read_rows(path, _is_tight, encoding, member)
-    rows = [row for row in rows if not _is_comment(row)]
+    rows = [row for row in rows if not is_comment(row)]
     body = [row for row in rows if _section(row) is None]
     if not body:
         return []
@@ -89,33 +100,44 @@ def _read_file(path: Path, encoding: str, member: str | None) -> list[Question]:
         )
     if answers := _answers_of(path):
         return _with_answers(body, path, answers, encoding)
+    if 2 * sum(map(_is_joined, body)) > len(body):
+        rows = [_unjoined(row) if _section(row) is None else row for row in rows]
+        body = [row for row in rows if _section(row) is None]
     widths = [len(row.fields) for row in body]
-    width = max((4, 5, 2, 6), key=widths.count)
+    width = max((4, 5, 2, 6, tables.usual_width(body)), key=widths.count)
     first = next((row.line for row in rows if _section(row) is not None), 0)
     top = next((row for row in body if len(row.fields) == width), body[0])
     titled = top is body[0] and len(body) > 1 and top.line < first < body[1].line
+    heading = top is not body[-1] and (titled or all(map(_is_name, top.fields)))
 
-    def fits(fields: list[str]) -> bool:
-        named = all(_COLUMN.fullmatch(field.lower()) for field in fields)
-        heading = fields is top.fields and top is not body[-1] and (named or titled)
-        return len(fields) == width and not heading
+    def is_data(fields: list[str]) -> bool:
+        return len(fields) == width > 1 and not (heading and fields is top.fields)
 
-    names, kept = tables.split_heading(body, fits, path, _LAYOUT)
+    table = Table.find(body, path, _ROLES[: 2 if width == 2 else 4], columns, is_data)
     if width == 2:
-        return _from_pairs(kept, path)
+        return _from_pairs(table)
     # Titles stand above the first section, not inside it.
-    start = min(kept[0].line, first or kept[0].line)
-    return _from_columns([row for row in rows if row.line >= start], names, width, path)
+    start = min(table.rows[0].line, first or table.rows[0].line)
+    return _from_columns([row for row in rows if row.line >= start], table)
 
 
-def _is_comment(row: tables.Row) -> bool:
-    """Unlike a question about hashtags, a comment has # on its first word alone."""
-    return row.fields[0].startswith("#") and not any("#" in field for field in row.fields[1:])
+def _is_name(field: str) -> bool:
+    name = field.lower()
+    return bool(_OTHER_NAMES.fullmatch(name)) or any(r.named([name]) for r in [*_ROLES, _SECTION])
+
+
+def _is_joined(row: tables.Row) -> bool:
+    """As "walk:walked go:went", or "walk : walked :: go : went"."""
+    return ":" in " ".join(row.fields) and len(row.fields) != 4 == len(_unjoined(row).fields)
+
+
+def _unjoined(row: tables.Row) -> tables.Row:
+    return tables.Row(row.line, [w.strip() for f in row.fields for w in f.split(":") if w.strip()])
 
 
 def _section(row: tables.Row) -> str | None:
-    match = re.fullmatch(r":\s*(\w.*)|:", " ".join(row.fields))
-    return (match[1] or "") if match else None
+    match = re.fullmatch(r":\s+(.*)|:([-+]?\w.*)|:", " ".join(row.fields))
+    return (match[1] or match[2] or "") if match else None
 
 
 def _alternatives(field: str) -> list[str]:
@@ -124,24 +146,24 @@ def _alternatives(field: str) -> list[str]:
     return [form.strip() for form in re.split(r"[/,]", field) if form.strip()] or [field]
 
 
-def _from_columns(
-    rows: list[tables.Row], names: list[str], width: int, path: Path
-) -> list[Question]:
-    tag = next((i for i, name in enumerate(names) if name in _SECTION_COLUMNS), None)
+def _from_columns(rows: list[tables.Row], table: Table) -> list[Question]:
+    path, width, names = table.path, table.width, table.names
+    tag = next(iter(_SECTION.named(names)), None)
     if not names and width > 4:
-        tag = _tag_column([row.fields for row in rows if len(row.fields) == width])
-    words = [i for i in range(width) if i != tag and (not names or names[i])]
+        tag = _tag_column([row.fields for row in table.rows if len(row.fields) == width])
+    words = [column for role in _ROLES if (column := table.named(role)) is not None]
+    if len(set(words)) != 4 or ("a*" in names and not table.columns):
+        words = [i for i in range(width) if i != tag and (width == 4 or not table.is_numeric(i))]
     if len(words) != 4:
-        raise InputError(f"has {width} columns; expected {_LAYOUT}", path, rows[0].line)
-    roles = [[i for i in words if names and re.fullmatch(role, names[i])] for role in _ROLES]
-    if all(len(columns) == 1 for columns in roles) and "a*" not in names:
-        words = [columns[0] for columns in roles]
+        raise table.unclear("expected four words, MSR's five columns, or a word and its forms")
+    tag = None if tag in words else tag
     section, questions = None, []
     for row in rows:
         if (heading := _section(row)) is not None:
             section = heading
             continue
-        fields = tables.check_width(row, width, path)
+        whole = width if len(row.fields) <= max(words) or not names else min(len(row.fields), width)
+        fields = tables.check_width(row, whole, path) + [""] * (width - whole)
         a, b, c, d = (fields[i] for i in words)
         if not (a and b and c):
             raise InputError("a question word is empty", path, row.line)
@@ -150,14 +172,19 @@ def _from_columns(
 
 
 def _tag_column(rows: list[list[str]]) -> int | None:
-    """MSR's fourth column, or else a first column that repeats as sections do."""
+    """MSR's fourth column, or else a first or last column that repeats as sections do."""
     if all(re.fullmatch(r"[A-Z$]+_[A-Z$]+", row[3]) for row in rows):
         return 3
     distinct = [len(set(column)) for column in zip(*rows, strict=True)]
-    return 0 if distinct[0] < min(distinct[1:]) else None
+    ends = [i for i in (0, len(distinct) - 1) if distinct.count(distinct[i]) == 1]
+    return next((i for i in ends if distinct[i] == min(distinct)), None)
 
 
-def _from_pairs(rows: list[tables.Row], path: Path) -> list[Question]:
+def _from_pairs(table: Table) -> list[Question]:
+    rows, path = table.rows, Path(table.path)
+    alike = [row.fields[0][:2] == row.fields[-1][:2] for row in rows]
+    if not table.names and not alike[0] and all(alike[1:]):
+        warn(f"read line {rows[0].line} as a pair, not a header: {rows[0].fields}", path)
     if len(rows) * (len(rows) - 1) > limits.QUESTIONS:
         cause = f"{len(rows):,} pairs would make over {limits.QUESTIONS:,} questions"
         raise InputError(cause, path)

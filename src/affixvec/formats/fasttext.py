@@ -12,9 +12,12 @@ from affixvec.parallel import progress
 
 
 def read(stream: IO[bytes], path: PathLike) -> tuple[list[bytes], np.ndarray]:
-    def take(size: int) -> bytes:
-        if len(data := stream.read(size)) < size:
-            raise InputError("the fastText model is truncated", path)
+    def take(size: int) -> bytearray:
+        data = bytearray()
+        while len(data) < size:  # in steps, since a header can claim any size
+            if not (more := stream.read(min(size - len(data), 1 << 24))):
+                raise InputError("the fastText model is truncated", path)
+            data += more
         return data
 
     def unpack(layout: str) -> tuple[int, ...]:

@@ -1,16 +1,14 @@
-"""Opening input through compression and archives, and writing output all at once."""
+"""Opening input through compression and archives."""
 
 import bz2
 import gzip
 import io
 import lzma
 import re
-import shutil
 import tarfile
-import tempfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
@@ -31,6 +29,21 @@ _NOT_DATA = re.compile(
 def is_data(name: str) -> bool:
     """False for the notes and hidden files that come along in archives and folders."""
     return not _NOT_DATA.search(name)
+
+
+def data_files(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
+    """The data files below a folder, through symbolic links too, except those that lead back up."""
+    above |= {folder.resolve()}
+    for path in sorted(folder.iterdir()):
+        if not path.is_dir():
+            yield from [path] if is_data(path.name) else []
+        elif is_data(f"{path.name}/") and path.resolve() not in above:
+            yield from data_files(path, above)
+
+
+def distinct_files(files: Iterable[Path]) -> list[Path]:
+    """Sorted, and each once, however many links lead to it."""
+    return sorted({file.resolve(): file for file in sorted(files, reverse=True)}.values())
 
 
 def _unpacker(head: bytes) -> Callable[..., Any] | None:
@@ -125,14 +138,19 @@ def as_text(stream: IO[bytes], encoding: str) -> io.TextIOWrapper:
         raise InputError(f"unknown encoding {encoding!r}") from None
 
 
-@contextmanager
-def replacing(path: PathLike) -> Iterator[Path]:
-    """A unique path to write a file or folder to, renamed to `path` only once that succeeded."""
-    path = Path(path)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".partial-", dir=path.parent) as scratch:
-        draft = Path(scratch, path.name)
-        yield draft
-        if draft.is_dir() and path.is_dir():
-            shutil.move(path, Path(scratch, f"{path.name}.old"))
-        draft.replace(path)
+class _Recoded(io.RawIOBase):
+    def __init__(self, text: io.TextIOWrapper) -> None:
+        self.text = text
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self.text.read(max(len(buffer) // 4, 1)).encode()  # at most 4 bytes a letter
+        buffer[: len(data)] = data
+        return len(data)
+
+
+def as_utf8(stream: IO[bytes], encoding: str) -> io.BufferedReader:
+    """The same text in UTF-8, recoded as it is read."""
+    return io.BufferedReader(_Recoded(as_text(stream, encoding)), 1 << 20)

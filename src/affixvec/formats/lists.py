@@ -1,63 +1,83 @@
-"""The small data sets: word lists, rated pairs, categories, multiple choice and segmentations."""
+"""The small data sets: word lists, categories, multiple choice and segmentations."""
 
 import re
 from pathlib import Path
 
 import pandas as pd
 
-from affixvec.errors import InputError, PathLike
+from affixvec.errors import InputError, PathLike, warn
 from affixvec.formats import tables
+from affixvec.formats.columns import WORD, Columns, Role, Table, is_numeral
 
 
-def read_words(path: PathLike, *, encoding: str = "utf-8", member: str | None = None) -> list[str]:
-    """A word per line. What follows a tab, such as a count, is ignored."""
-    return [
-        line.strip().split("\t")[0].strip() for _, line in tables.read_lines(path, encoding, member)
-    ]
+def read_words(
+    path: PathLike, *, encoding: str = "utf-8", member: str | None = None, columns: Columns = None
+) -> list[str]:
+    """A word per line, or a table's column of words. `columns` gives its name or position."""
+    return words_in(tables.read_lines(path, encoding, member), path, columns)
 
 
-def read_ratings(
-    path: PathLike, *, encoding: str = "utf-8", member: str | None = None
-) -> pd.DataFrame:
-    """Columns a, b and rating: the first two columns of words, and the first of numbers after."""
+def words_in(lines: list[tuple[int, str]], path: PathLike, columns: Columns = None) -> list[str]:
+    separator = _separator(lines, bool(columns))
+    rows = tables.split_lines(lines, separator, path)
+    width = tables.usual_width(rows)
+    numeric = [i for i, field in enumerate(rows[-1].fields) if width > 1 and is_numeral(field)]
 
-    def fits(fields: list[str]) -> bool:
-        return not fields[0].startswith("#") and any(map(tables.NUMERAL.fullmatch, fields[2:]))
+    def is_data(fields: list[str]) -> bool:
+        return len(fields) >= width and all(is_numeral(fields[i]) for i in numeric if i < width)
 
-    rows = tables.read_rows(path, lambda fields: len(fields) > 2 and fits(fields), encoding, member)
-    _, rows = tables.split_heading(rows, fits, path, "two words and a rating")
-    width = min(tables.usual_width(rows), 8)
-    sample = zip(*(row.fields[:width] for row in rows if len(row.fields) >= width), strict=True)
-    numeric = [2 * sum(bool(tables.NUMERAL.fullmatch(f)) for f in c) >= len(c) for c in sample]
-    words = [i for i, is_number in enumerate(numeric) if not is_number][:2]
-    if len(words) < 2 or True not in numeric[words[1] :]:
-        raise InputError("expected two columns of words and then one of ratings", path)
-    rating, rated = numeric.index(True, words[1]), []
-    for row in rows:
-        if len(row.fields) <= rating:
-            raise InputError(f"expected two words and a rating: {row.fields[:6]}", path, row.line)
-        rated.append((*(row.fields[i] for i in words), tables.number(row, rating, path)))
-    return pd.DataFrame(rated, columns=["a", "b", "rating"])
+    if width == 1 and not columns:
+        return _plain_list(rows, path)
+    table = Table.find(rows, path, [WORD], columns, is_data)
+    plain = not (table.names or columns or table.is_numeric(0))  # a word, a tab, and any notes
+    column = 0 if plain else table.word_column()
+    return [row.fields[column] for row in table.filled([column])]
+
+
+def _separator(lines: list[tuple[int, str]], is_table: bool) -> str:
+    """A tab, unless another gives columns. "New York" and "hello," are words in a plain list."""
+    for separator in ("\t", ";", ",", " "):
+        rows = [tables.Row(n, tables.split(line, separator)) for n, line in lines[:500]]
+        width = tables.usual_width(rows)
+        full = [row.fields for row in rows if len(row.fields) == width]
+        columns = zip(*full[len(full) // 2 :], strict=True)
+        numeric = [all(map(is_numeral, cells)) for cells in columns]
+        named = is_table or any(WORD.named([name.lower() for name in row]) for row in full[:2])
+        mixed = len(full) > 1 and any(numeric) and not all(numeric)
+        if width > 1 and len(full) > 0.6 * len(rows) and (named or mixed or separator == "\t"):
+            return separator
+    for separator in ";,":  # a spreadsheet's one column: quoted, or with empty cells beside it
+        if all(line.rstrip().endswith((separator, '"')) for _, line in lines):
+            return separator
+    return "\t"
+
+
+def _plain_list(rows: list[tables.Row], path: PathLike) -> list[str]:
+    """Less a header, and less titles: phrases at the top of a list that has no other."""
+    words = [next(filter(None, row.fields)) for row in rows]
+    start = next((i for i, word in enumerate(words[:5]) if word.count(" ") < 2), 0)
+    if len(words) < start + 3 or any(" " in word for word in words[start:]):
+        start = 0
+    start += len(words) > start + 1 and bool(re.fullmatch(WORD.header, words[start].lower()))
+    for row, word in zip(rows[:start], words, strict=False):
+        warn(f"took line {row.line} for a heading: {word[:60]!r}", path)
+    return words[start:]
 
 
 def read_categories(
-    path: PathLike, *, encoding: str = "utf-8", member: str | None = None
+    path: PathLike, *, encoding: str = "utf-8", member: str | None = None, columns: Columns = None
 ) -> pd.DataFrame:
     """Columns word and category. Without a header, the one with fewer values is the category."""
     rows = tables.read_rows(path, lambda fields: len(fields) in (2, 3), encoding, member)
-    names = [name.lower() for name in rows[0].fields]
-    if {"word", "category"} <= set(names):
-        word, category = names.index("word"), names.index("category")
-        # A category's last row may lack its word.
-        listed = [row.fields for row in rows[1:] if len(row.fields) > max(word, category)]
-    else:
-        listed = [tables.check_width(row, 2, path) for row in rows]
-        category, word = sorted((0, 1), key=lambda i: len({fields[i] for fields in listed}))
-    if not listed:
-        raise InputError("holds no words", path)
-    return pd.DataFrame(
-        [(f[word], f[category]) for f in listed if f[word]], columns=["word", "category"]
-    )
+    roles, width = [WORD, Role("category", "category|class")], tables.usual_width(rows)
+    table = Table.find(rows, path, roles, columns, lambda fields: len(fields) == width > 1)
+    word, category = map(table.named, roles)
+    if word is None or category is None:
+        if table.width != 2:
+            raise table.unclear("it is ambiguous which columns hold the word and its category")
+        category, word = sorted((0, 1), key=lambda i: len(set(table.cells(i))))
+    listed = [(row.fields[word], row.fields[category]) for row in table.filled([word], [category])]
+    return pd.DataFrame(listed, columns=["word", "category"])
 
 
 def read_choices(
@@ -73,8 +93,8 @@ def read_choices(
     rows = tables.read_rows(path, lambda fields: len(fields) > 2, encoding, member)
     rows = [tables.Row(row.line, [field for field in row.fields if field != "|"]) for row in rows]
     width = tables.usual_width(rows)
-    layout = "a word, its synonym and other choices"
-    _, rows = tables.split_heading(rows, lambda fields: len(fields) == width > 2, path, layout)
+    roles = [WORD, Role("synonym", "synonym|answer"), Role("other choices", r"(choice|other).*")]
+    rows = Table.find(rows, path, roles, None, lambda fields: len(fields) == width > 2).rows
     listed = [tables.check_width(row, width, path) for row in rows]
     return pd.DataFrame({"word": [f[0] for f in listed], "choices": [f[1:] for f in listed]})
 

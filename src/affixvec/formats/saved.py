@@ -1,65 +1,130 @@
-"""The folder of a saved model: its format version, and a list of its files that shows damage."""
+"""Folders that we write, such as a saved model. A manifest lists their files.
+
+It shows damage when the folder is read, and tells our files from the user's when it is replaced.
+"""
 
 import json
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from affixvec.errors import InputError, PathLike, examples
-from affixvec.formats.files import replacing
+from affixvec.formats.writing import copy_access, is_draft, scratch_in
 
 FORMAT = 2
 MANIFEST = "affixvec.json"
+_FINISHED = ".snakemake_timestamp"  # Snakemake touches it when a step has written its folder
+_CHECKED = 16 << 20  # bytes at the start of each file; all of a large one would slow `load` down
 
 
-def _sizes(folder: Path) -> dict[str, int]:
-    files = (file for file in sorted(folder.rglob("*")) if file.is_file())
-    return {file.relative_to(folder).as_posix(): file.stat().st_size for file in files}
+def _contents(folder: Path) -> Iterator[Path]:
+    """All below a folder, without following links or entering drafts."""
+    for path in sorted(folder.iterdir()) if folder.is_dir() else ():
+        if not is_draft(path):
+            yield path
+            yield from () if path.is_symlink() else _contents(path)
 
 
-def _manifest(folder: Path) -> tuple[int, dict[str, int]]:
+def _checksum(file: Path) -> int:
+    with file.open("rb") as stream:
+        return zlib.crc32(stream.read(_CHECKED))
+
+
+def write_manifest(folder: Path, **more: Any) -> None:
+    files = {p.relative_to(folder).as_posix(): p for p in _contents(folder) if p.is_file()}
+    sizes = {name: file.stat().st_size for name, file in files.items()}
+    checksums = {name: _checksum(file) for name, file in files.items()}
+    manifest = more | {"files": sizes, "checksums": checksums}
+    (folder / MANIFEST).write_text(json.dumps(manifest, indent=1))
+
+
+def _manifest(folder: Path) -> tuple[int, dict[str, int], dict[str, int]]:
     try:
         manifest = json.loads((folder / MANIFEST).read_text("utf-8"))
-        return int(manifest["format"]), manifest.get("files", {})
-    except (OSError, ValueError, KeyError, TypeError):
+        sizes, checksums = (dict(manifest.get(key, {})) for key in ("files", "checksums"))
+        return int(manifest.get("format", 0)), sizes, checksums
+    except (OSError, ValueError, TypeError, AttributeError):
         cause = f"not a saved model: it has no readable {MANIFEST}"
         raise InputError(cause if folder.exists() else "no such folder", folder) from None
 
 
 def check_replaceable(folder: PathLike) -> Path:
-    """Refuse a place to save to that holds anything but an earlier model."""
+    """Refuse a folder that holds anything but what we wrote there."""
     folder = Path(folder).expanduser().resolve()
-    if folder.is_file():
-        raise InputError("is a file; a model is saved as a folder", folder)
-    own = [*_manifest(folder)[1], MANIFEST] if (folder / MANIFEST).exists() else []
+    if folder.exists() and not folder.is_dir():
+        raise InputError("is a file, where a folder is to be written", folder)
+    found, own = list(_contents(folder)), set()
+    if (folder / MANIFEST).exists():
+        own = {folder / name for name in [*_manifest(folder)[1], MANIFEST]}
+    elif (folder / _FINISHED).exists():
+        finished = (folder / _FINISHED).stat().st_ctime_ns
+        own = {path for path in found if path.lstat().st_ctime_ns <= finished}
+    own |= {parent for path in own for parent in path.parents}
     others = [
-        name
-        for name in _sizes(folder)
-        if name not in own and not name.endswith((".snakemake_timestamp", ".DS_Store"))
+        path.relative_to(folder).as_posix()
+        for path in found
+        if path.is_symlink() or (path not in own and path.name not in (_FINISHED, ".DS_Store"))
     ]
     if others:
-        raise InputError(f"holds files that are not a saved model's: {examples(others)}", folder)
+        cause = f"holds what affixvec did not write: {examples(others)}"
+        raise InputError(f"{cause}. Move that away, or write elsewhere", folder)
     return folder
 
 
 @contextmanager
 def writing_folder(folder: PathLike) -> Iterator[Path]:
-    with replacing(check_replaceable(folder)) as draft:
-        draft.mkdir()
+    """A folder to save a model in. Its files then take the place of an earlier model's.
+
+    The folder itself stays, since it may be a link's target, a mount or the working directory.
+    """
+    folder = check_replaceable(folder)
+    with scratch_in(folder if folder.exists() else folder.parent) as scratch:
+        (draft := scratch / "new").mkdir()
         yield draft
-        manifest = {"format": FORMAT, "files": _sizes(draft)}
-        (draft / MANIFEST).write_text(json.dumps(manifest, indent=1))
+        write_manifest(draft, format=FORMAT)
+        if folder.exists():
+            _exchange(check_replaceable(folder), draft, scratch)
+        else:
+            draft.rename(folder)
 
 
-def check_folder(folder: PathLike) -> Path:
+def _exchange(folder: Path, draft: Path, scratch: Path) -> None:
+    old, new = list(_contents(folder)), list(_contents(draft))
+    for path in new:
+        same = folder / path.relative_to(draft)
+        copy_access(same if same.exists() or path.is_dir() else folder / MANIFEST, path)
+    # Until the last rename, the manifest claims both models' files and marks them as incomplete.
+    names = [p.relative_to(top).as_posix() for top, ps in ((folder, old), (draft, new)) for p in ps]
+    interim = scratch / MANIFEST
+    interim.write_text(json.dumps({"format": FORMAT, "files": dict.fromkeys(names, -1)}))
+    interim.replace(folder / MANIFEST)
+    for path in old:
+        if path.parent == folder and path.name not in (MANIFEST, _FINISHED):
+            path.rename(scratch / f"old-{path.name}")
+    for path in sorted(draft.iterdir(), key=lambda path: path.name == MANIFEST):
+        path.replace(folder / path.name)
+
+
+@contextmanager
+def reading_folder(folder: PathLike) -> Iterator[Path]:
+    """A saved model's folder, checked against its manifest. Faults in reading are InputErrors."""
     folder = Path(folder).expanduser()
-    version, expected = _manifest(folder)
+    version, sizes, checksums = _manifest(folder)
+    if not version:
+        raise InputError("not a saved model, but another result", folder)
     if version != FORMAT:
         remedy = "upgrade affixvec" if version > FORMAT else "fit the model again"
         raise InputError(
             f"has format {version}, and this affixvec reads {FORMAT}: {remedy}", folder
         )
-    found = _sizes(folder)
-    if damaged := [name for name, size in expected.items() if found.get(name) != size]:
-        raise InputError(f"incomplete: missing or truncated are {examples(damaged)}", folder)
-    return folder
+    files = {name: folder / name for name in sizes}
+    if cut := [n for n, f in files.items() if not f.is_file() or f.stat().st_size != sizes[n]]:
+        raise InputError(f"incomplete: missing or truncated are {examples(cut)}", folder)
+    if changed := [name for name in checksums if _checksum(folder / name) != checksums[name]]:
+        raise InputError(f"damaged: changed since saving are {examples(changed)}", folder)
+    try:
+        yield folder
+    except (OSError, ValueError, LookupError, TypeError, EOFError) as error:
+        raise InputError(f"damaged: a file cannot be read ({error})", folder) from None

@@ -7,12 +7,10 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from affixvec import limits
-from affixvec.errors import InputError, PathLike, warn
+from affixvec.errors import InputError, PathLike
 from affixvec.formats.files import as_text, open_input
 
-_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
-NUMERAL = re.compile(r"[-+]?\.?\d[\d.,]*([eE][-+]?\d+)?", re.ASCII)  # looks like one, at least
-_SEPARATORS = ("\t", ";", ",", " ")
+_SEPARATORS = ("\t", ";", ",", "|", " ")
 
 
 class Row(NamedTuple):
@@ -33,20 +31,22 @@ def read_lines(
             if "\0" in line:
                 raise InputError(f"not {encoding} text: name its `encoding`", path, number)
             if line.strip(" \t\n\ufeff"):
-                lines.append((number, line.rstrip("\n").removeprefix("\ufeff")))
+                lines.append((number, line.rstrip("\n")))
     if not lines:
         raise InputError("the file is empty", path)
+    lines[0] = lines[0][0], lines[0][1].removeprefix("\ufeff")
     return lines
 
 
-def _split(line: str, separator: str) -> list[str]:
+def split(line: str, separator: str) -> list[str]:
+    """Without padding around the fields, and without empty fields at the end."""
     if separator == " ":
-        return [field for field in line.replace("\t", " ").split(" ") if field]
-    if separator != "\t" and '"' in line and len(line) < csv.field_size_limit():
+        fields = [field for field in line.replace("\t", " ").split(" ") if field]
+    elif separator != "\t" and '"' in line and len(line) < csv.field_size_limit():
         fields = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
     else:  # with tabs, a lone quote is a word
         fields = line.split(separator)
-    fields = [field.strip(" ") for field in fields]
+    fields = [field.strip(" \t\ufeff") for field in fields]
     while fields and not fields[-1]:
         fields.pop()
     return fields
@@ -58,18 +58,31 @@ def read_rows(
     encoding: str = "utf-8",
     member: str | None = None,
 ) -> list[Row]:
-    """Split lines by the separator under which most of them `fit` the caller's layout."""
+    """Split lines by the separator under which most of them are alike and `fit` the caller."""
     lines = read_lines(path, encoding, member)
     sample = [line for _, line in lines[:: max(1, len(lines) // 500)]]
-    separator = max(_SEPARATORS, key=lambda s: sum(fits(_split(line, s)) for line in sample))
-    rows = [Row(number, _split(line, separator)) for number, line in lines]
-    rows = [row for row in rows if row.fields and row.fields != ["sep="]]
+
+    def merit(separator: str) -> int:
+        rows = (split(line, separator) for line in sample)
+        widths = Counter(len(fields) for fields in rows if fields and fits(fields))
+        return max(widths.values(), default=0)
+
+    return split_lines(lines, max(_SEPARATORS, key=merit), path)
+
+
+def split_lines(lines: list[tuple[int, str]], separator: str, path: PathLike) -> list[Row]:
+    framed = (lines[0], lines[-1]) if lines[0][1].startswith("```") else ()  # pasted from Markdown
+    lines = [line for line in lines if line not in framed and not re.fullmatch("sep=.", line[1])]
+    rows = [Row(number, split(line, separator)) for number, line in lines]
+    rows = [row for row in rows if row.fields]
     if separator == "\t" and len({len(row.fields) - row.fields.count("") for row in rows}) == 1:
         # Runs of tabs that line the columns up, not empty cells.
         rows = [Row(row.line, list(filter(None, row.fields))) for row in rows]
     for row in rows:
         if max(map(len, row.fields)) > limits.WORD_LENGTH:
             raise InputError(f"a word is over {limits.WORD_LENGTH:,} long", path, row.line)
+    if not rows:
+        raise InputError("the file is empty", path)
     return list(_unquoted(rows)) if separator in "\t " else rows
 
 
@@ -84,29 +97,6 @@ def _unquoted(rows: list[Row]) -> Iterator[Row]:
         yield row
 
 
-def split_heading(
-    rows: list[Row], fits: Callable[[list[str]], bool], path: PathLike, layout: str
-) -> tuple[list[str], list[Row]]:
-    """The column names in lower case (or none), and the rows below any titles and names."""
-    start = next((i for i, row in enumerate(rows[:10]) if fits(row.fields)), None)
-    if not rows:
-        raise InputError("the file is empty", path)
-    if start is None:
-        cause = f"expected {layout}, found {len(rows[0].fields)} field(s): {rows[0].fields[:6]}"
-        raise InputError(cause, path, rows[0].line)
-    names, width = [], usual_width(rows[start:])
-    # Only one row can name the columns. A full row below that one is faulty data.
-    full = [row for row in rows[:start] if len(row.fields) == width and row.fields[0][:1] != "#"]
-    if full and full[0] is not rows[start - 1] and not rows[start - 1].fields[0].startswith("#"):
-        raise InputError(f"expected {layout}: {rows[start - 1].fields}", path, rows[start - 1].line)
-    if start and len(rows[start - 1].fields) == width:
-        names = [name.lower().lstrip("# ") for name in rows[start - 1].fields]
-    for row in rows[:start]:
-        if not row.fields[0].startswith("#"):
-            warn(f"took line {row.line} for a heading: {' '.join(row.fields)[:60]!r}", path)
-    return names, rows[start:]
-
-
 def usual_width(rows: list[Row]) -> int:
     widths = Counter(len(row.fields) for row in reversed(rows))  # on a tie, not a title's
     return max(widths, key=widths.__getitem__, default=0)
@@ -117,11 +107,3 @@ def check_width(row: Row, width: int, path: PathLike) -> list[str]:
         cause = f"has {len(row.fields)} fields, expected {width}: {row.fields[:8]}"
         raise InputError(cause, path, row.line)
     return row.fields
-
-
-def number(row: Row, column: int, path: PathLike) -> float:
-    field = row.fields[column]
-    if not _NUMBER.fullmatch(field):
-        cause = f"{field!r} is not a plain number (no thousands separator, a point for decimals)"
-        raise InputError(cause, path, row.line)
-    return int(field) if field.isdigit() and len(field) < 19 else float(field)

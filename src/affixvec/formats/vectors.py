@@ -1,21 +1,26 @@
-"""Tell the formats of word vectors apart, by content, and read or write any of them."""
+"""Tell the formats of word vectors apart, by content, and read any of them."""
 
 import io
 import re
+import warnings
 from pathlib import Path
 
 import numpy as np
 
 from affixvec.errors import InputError, PathLike, examples, warn
-from affixvec.formats import word2vec
-from affixvec.formats.files import as_text, open_input, replacing
+from affixvec.formats import frames, word2vec
+from affixvec.formats.files import as_text, as_utf8, open_input
+from affixvec.formats.lists import words_in
+from affixvec.formats.tables import read_lines
 from affixvec.vectors import Vectors, from_rows
 
 FORMATS = (
-    "word2vec text or binary, GloVe text, fastText .vec or .bin, gensim's own files, spaCy folders"
+    "word2vec text or binary, GloVe text, fastText .vec or .bin, gensim's own files, "
+    "spaCy folders, CSV, parquet, .npz, .npy"
 )
 _FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
-_BREAKS = re.compile(r"[ \n\r]")
+_PREFIX = re.compile(r"(/\w+/\w+/|\w+://\S*/)")  # /c/en/walk
+_TAG = re.compile(r"(?<=.)[_|/][A-Z]{2,}$")  # walk_VERB
 
 
 def read_vectors(
@@ -23,18 +28,25 @@ def read_vectors(
     *,
     encoding: str = "utf-8",
     member: str | None = None,
+    vocabulary: PathLike | None = None,
+    strip_keys: bool | str = False,
     allow_pickle: bool = False,
     ignore_header_count: bool = False,
 ) -> Vectors:
     """Read word vectors in any common format, compressed or in an archive.
 
-    `member` names the file in an archive that holds several. `allow_pickle` admits gensim's own
-    files, which can run code. `ignore_header_count` accepts fewer rows than the header announces.
+    `member` names the file in an archive that holds several. `vocabulary` is the word list of a
+    bare matrix. `strip_keys` turns walk_VERB and /c/en/walk into walk; given a prefix, it keeps
+    only the keys that have it. `allow_pickle` admits gensim's own files, which can run code.
+    `ignore_header_count` accepts fewer rows than the header announces.
     """
     path = Path(path).expanduser()
+    words: list[str] | None
     rows = None
     if path.is_dir():
         words, table, rows = _read_spacy(path)
+    elif frames.is_npz(path):
+        words, table = frames.read_npz(path, member, allow_pickle)
     else:
         with open_input(path, member) as stream:
             head = stream.peek(1 << 20)
@@ -42,24 +54,76 @@ def read_vectors(
                 words, table = _read_gensim(path, allow_pickle)
             elif head.startswith(_FASTTEXT_MAGIC):
                 words, table = _read_fasttext(stream, encoding, path)
+            elif head.startswith(b"PAR1"):
+                words, table = frames.read_parquet(stream, path)
+            elif head.startswith(b"\x93NUMPY"):
+                words, table = frames.read_npy(stream, path)
             else:
-                words, table = _read_word2vec(stream, encoding, ignore_header_count, path)
+                words, table = _read_text(stream, encoding, ignore_header_count, path)
+    if words is None:
+        words = _read_vocabulary(vocabulary, len(table), encoding, path)
+    elif vocabulary:
+        raise InputError("has words of its own, so it takes no `vocabulary`", path)
+    if strip_keys:
+        kept, words = _stripped(words, strip_keys, path)
+        rows = kept if rows is None else rows[kept]
     vectors = from_rows(words, table, rows, path)
     _remark_on_words(vectors, path)
     return vectors
 
 
-def _read_word2vec(
+def _read_vocabulary(file: PathLike | None, size: int, encoding: str, path: Path) -> list[str]:
+    if not file:
+        raise InputError("a matrix of numbers only: give its word list as `vocabulary`", path)
+    lines = read_lines(file, encoding)
+    with warnings.catch_warnings(action="ignore"):  # the number of rows settles any doubt
+        words = words_in(lines, file)
+    if len(words) < size == len(lines):
+        words = [line.split("\t")[0].strip() for _, line in lines]
+    if len(words) != size:
+        raise InputError(f"has {size:,} rows, but {file} has {len(words):,} words", path)
+    return words
+
+
+def _stripped(keys: list[str], prefix: bool | str, path: Path) -> tuple[np.ndarray, list[str]]:
+    """The rows that stay, and their words."""
+    if not isinstance(prefix, str):
+        found = sorted({match[1] for key in keys if (match := _PREFIX.match(key))})
+        if len(found) > 1:
+            cause = f"the keys have several prefixes: set `strip_keys` to one of {examples(found)}"
+            raise InputError(cause, path)
+        return np.arange(len(keys)), [
+            _TAG.sub("", key.removeprefix("".join(found))) for key in keys
+        ]
+    if not (kept := [i for i, key in enumerate(keys) if key.startswith(prefix)]):
+        raise InputError(f"no key starts with {prefix!r}: {examples(keys)}", path)
+    return np.array(kept), [_TAG.sub("", keys[i].removeprefix(prefix)) for i in kept]
+
+
+def _read_text(
     stream: io.BufferedReader, encoding: str, ignore_header_count: bool, path: Path
-) -> tuple[list[str], np.ndarray]:
+) -> frames.Matrix:
     if "\n".encode(as_text(io.BytesIO(), encoding).encoding) not in (b"\n", b"\xef\xbb\xbf\n"):
         # Rows are split as bytes, which suits every encoding but the wide ones such as UTF-16.
-        recoded = io.BytesIO(as_text(stream, encoding).read().encode())
-        stream, encoding = io.BufferedReader(recoded, 1 << 20), "utf-8"
+        stream, encoding = as_utf8(stream, encoding), "utf-8"
     head = stream.peek(1 << 20)
     if not head.strip():
         raise InputError("the file is empty", path)
-    announced = 0
+    if word2vec.HEADER.match(head):
+        return _read_word2vec(stream, encoding, ignore_header_count, path)
+    if separator := frames.csv_separator(head):
+        words, table = frames.read_csv(stream, separator, encoding, path)
+    else:
+        words, table = _read_word2vec(stream, encoding, ignore_header_count, path)
+        if len(words) > 1 and all(re.fullmatch(r"-?\d*\.\d+(e.*)?", word) for word in words[:3]):
+            return None, np.column_stack([np.array(words, np.float32), table])
+    return words, frames.without_labels(table, path)
+
+
+def _read_word2vec(
+    stream: io.BufferedReader, encoding: str, ignore_header_count: bool, path: Path
+) -> tuple[list[str], np.ndarray]:
+    head, announced = stream.peek(1 << 20), 0
     if header := word2vec.HEADER.match(head):
         announced, dimensions = int(header[1]), word2vec.check_dimensions(int(header[2]), path)
         stream.read(header.end())
@@ -82,14 +146,12 @@ def _read_word2vec(
             "If the header is wrong, set `ignore_header_count`",
             path,
         )
-    return _bare(word2vec.decode(words, encoding, path), path), table
+    return _bare(word2vec.decode(words, encoding, path)), table
 
 
-def _bare(words: list[str], path: Path) -> list[str]:
+def _bare(words: list[str]) -> list[str]:
     """Without what data frames add to every word: a row number, or quotes."""
-    if len(words) > 1 and all(re.fullmatch(r"-?\d*\.\d+(e.*)?", word) for word in words[:100]):
-        raise InputError("its rows hold numbers only: each must start with its word", path)
-    for wrapped in (r"\d+\t(.+)", r'"(.+)"'):
+    for wrapped in (r'"?\d+"?[\t ](.+)', r'"(.+)"'):
         if len(words) > 1 and all(re.fullmatch(wrapped, word) for word in words):
             words = [re.sub(wrapped, r"\1", word) for word in words]
     return words
@@ -125,6 +187,9 @@ def _read_spacy(folder: Path) -> tuple[list[str], np.ndarray, np.ndarray]:
     rows = vocab.vectors.key2row
     if not rows:
         raise InputError("this spaCy pipeline has no word vectors (floret is not read)", folder)
+    if nameless := sum(key not in vocab.strings for key in rows):
+        warn(f"left out {nameless:,} vector(s) whose words are missing from strings.json", folder)
+        rows = {key: row for key, row in rows.items() if key in vocab.strings}
     words = [vocab.strings[key] for key in rows]
     return words, np.asarray(vocab.vectors.data, np.float32), np.fromiter(rows.values(), int)
 
@@ -140,8 +205,7 @@ def _read_fasttext(
 
 def _read_gensim(path: Path, allow_pickle: bool) -> tuple[list[str], np.ndarray]:
     if not allow_pickle:
-        cause = "a pickle, which can run any code. If you trust this file, set `allow_pickle`"
-        raise InputError(cause, path)
+        raise InputError(frames.PICKLE, path)
     from gensim.utils import SaveLoad
 
     try:
@@ -156,36 +220,9 @@ def _read_gensim(path: Path, allow_pickle: bool) -> tuple[list[str], np.ndarray]
 
 def _remark_on_words(vectors: Vectors, path: Path) -> None:
     sample = vectors.words[:: max(1, len(vectors) // 200)]
-    tagged = sum(bool(re.search(r".[_|/][A-Z]{2,}$", word)) for word in sample)
-    if 2 * tagged > len(sample) or all(
-        re.match(r"/\w+/|\w+://", word) for word in sample[1:] or sample
-    ):
+    if 2 * sum(bool(_TAG.search(word) or _PREFIX.match(word)) for word in sample) > len(sample):
         cause = "the keys carry tags or a shared prefix, so few plain words will match"
-        warn(f"{cause}: {examples(sample)}", path)
+        warn(f"{cause} unless you set `strip_keys`: {examples(sample)}", path)
     if len(vectors.table) < len(vectors):
         shared = f"{len(vectors):,} words share {len(vectors.table):,} vectors"
         warn(f"{shared}; words with the same vector count as one entry", path)
-
-
-def write_vectors(vectors: Vectors, path: PathLike, format: str | None = None) -> None:
-    """As "text", "binary" or "gensim"; by default binary for .bin, gensim for .kv, else text."""
-    from smart_open import open as open_compressed
-
-    suffixes = Path(path).suffixes
-    format = format or (
-        "binary" if ".bin" in suffixes else "gensim" if ".kv" in suffixes else "text"
-    )
-    if format not in ("text", "binary", "gensim"):
-        raise InputError(f"the format must be text, binary or gensim, not {format!r}")
-    with replacing(path) as draft:
-        if format == "gensim":
-            vectors.to_gensim().save(str(draft), separately=[])
-            return
-        writable = np.array([bool(word) and not _BREAKS.search(word) for word in vectors.words])
-        if not writable.all():
-            lost = [vectors.words[i] for i in np.flatnonzero(~writable)]
-            cause = f"word2vec's formats cannot hold white space: left out {len(lost):,} word(s)"
-            warn(f"{cause}, which gensim's format would keep: {examples(lost)}", path)
-            vectors = vectors.subset(np.flatnonzero(writable))
-        with open_compressed(draft, "wb") as stream:
-            word2vec.write(vectors, stream, binary=format == "binary")

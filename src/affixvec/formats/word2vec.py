@@ -43,12 +43,13 @@ class _Growing:
     """A matrix that is filled in place, so that reading never holds it twice."""
 
     def __init__(self, dimensions: int, announced: int) -> None:
-        self.dimensions, self.used = dimensions, 0
-        self.values = np.empty(min(announced * dimensions, 1 << 30), np.float32)  # headers can lie
+        self.dimensions, self.used, self.announced = dimensions, 0, announced * dimensions
+        self.values = np.empty(min(self.announced, 1 << 27), np.float32)  # headers can lie
 
     def add(self, rows: np.ndarray) -> None:
         if (end := self.used + rows.size) > len(self.values):
-            self.values.resize(end + end // 8, refcheck=False)
+            size = min(2 * end, self.announced) if end <= self.announced else end + end // 8
+            self.values.resize(size, refcheck=False)
         self.values[self.used : end], self.used = rows.ravel(), end
 
     def finished(self) -> np.ndarray:
@@ -98,7 +99,7 @@ def _unless_heading(lines: list[bytes], path: PathLike) -> bytes:
     """The first line, or nothing if it is a title or a data frame's column numbers."""
     fields, width = lines[0].split(), trailing_numbers(lines[0])
     counting = ([b"%d" % (i + start) for i in range(width)] for start in (0, 1))
-    numbered = width > 2 and fields[-width:] in counting and fields[0] in (b"0", b"word", b"token")
+    numbered = width > 2 and fields[-width:] in counting
     if fields and (not width or (numbered and b"." in b"".join(lines[1:2]))):
         warn(f"took line 1 for a heading: {lines[0][:60].decode(errors='replace')!r}", path)
         return b""
@@ -160,11 +161,14 @@ class _Parser:
     def _irregular(self, line: bytes, number: int) -> tuple[bytes, list[float]]:
         """Any line: the last fields are the values, and all before them is the word."""
         fields = line.rsplit(None, self.dimensions)
+        by_tab = line.count(b"\t") == 1 and line.partition(b"\t")[0] == fields[0]
         if len(fields) == self.dimensions and line[:1].isspace():  # the word is blank
             fields.insert(0, line[: len(line) - len(line.lstrip()) - 1])
         word, *values = fields
         # "route 66" is a word with a space in it; "walk 0.5" is a row with a value too many.
-        if len(values) == self.dimensions and not re.search(rb"\s[-+]?\d*\.\d\S*$", word):
+        if len(values) == self.dimensions and (
+            by_tab or not re.search(rb"\s[-+]?\d*\.\d\S*$", word)
+        ):
             try:
                 return word, [float(value) for value in values]
             except ValueError:

@@ -1,0 +1,48 @@
+"""Write word vectors for other programs."""
+
+import bz2
+import gzip
+import lzma
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from affixvec.errors import InputError, PathLike, examples, warn
+from affixvec.formats import word2vec
+from affixvec.formats.writing import replacing
+from affixvec.vectors import Vectors
+
+FORMATS = ("text", "binary", "gensim")
+_OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+_BREAKS = re.compile(r"[ \n\r]")
+
+
+def format_of(path: PathLike, given: str | None = None) -> str:
+    """By the last suffix, short of a compression's: .bin is binary, .kv gensim's, others text."""
+    path = Path(path)
+    if path.suffix in (".zst", ".zip", ".lz4", ".7z", ".tar", ".tgz"):
+        raise InputError(f"cannot write {path.suffix}: use {', '.join(_OPENERS)} or none", path)
+    if given not in (None, *FORMATS):
+        raise InputError(f"the format must be one of {', '.join(FORMATS)}, not {given!r}")
+    if path.is_dir():
+        raise InputError("is a folder, where a file is to be written", path)
+    suffix = (path.with_suffix("") if path.suffix in _OPENERS else path).suffix
+    return given or {".bin": "binary", ".kv": "gensim"}.get(suffix, "text")
+
+
+def write_vectors(vectors: Vectors, path: PathLike, format: str | None = None) -> None:
+    format = format_of(path, format)
+    with replacing(path) as draft, _OPENERS.get(draft.suffix, open)(draft, "wb") as stream:
+        if format == "gensim":
+            vectors.to_gensim().save(stream)
+            return
+        writable = np.array([bool(word) and not _BREAKS.search(word) for word in vectors.words])
+        if not writable.all():
+            lost = [vectors.words[i] for i in np.flatnonzero(~writable)]
+            cause = f"word2vec's formats cannot hold white space: left out {len(lost):,} word(s)"
+            warn(f"{cause}, which gensim's format would keep: {examples(lost)}", path)
+            vectors = vectors.subset(np.flatnonzero(writable))
+        word2vec.write(vectors, stream, binary=format == "binary")
