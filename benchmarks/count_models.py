@@ -5,11 +5,10 @@ from collections import Counter
 from inputs import Inputs
 from rows import Work
 
-from affixvec.baselines import solve_baselines
-from affixvec.cooccurrence import count_contexts
-from affixvec.corpus import count_corpus
-from affixvec.explicit import count_vectors, weigh
-from affixvec.svd import truncated_svd
+from affixvec.analogy.baselines import solve_baselines
+from affixvec.corpus.cooccurrence import count_contexts
+from affixvec.corpus.count_vectors import count_vectors, weigh
+from affixvec.corpus.tokens import count_corpus
 
 
 def contexts(given: Inputs, size: int, peer: bool) -> Work:
@@ -26,15 +25,6 @@ def contexts(given: Inputs, size: int, peer: bool) -> Work:
     return plain if peer else lambda: count_contexts(tokens, words, 2, positions=False)
 
 
-def reduction(given: Inputs, size: int, peer: bool) -> Work:
-    from sklearn.utils.extmath import randomized_svd
-
-    matrix = weigh(contexts(given, size, False)(), "ppmi")
-    if peer:
-        return lambda: randomized_svd(matrix, 300, n_iter=4, random_state=0)
-    return lambda: truncated_svd(matrix, 300)
-
-
 def sparse_analogies(given: Inputs, size: int, peer: bool) -> Work:
     words = count_corpus(given.tokens(size)).vocabulary(5).to_pylist()
     vectors = count_vectors(words, weigh(contexts(given, size, False)(), "ppmi"), "none", 0)
@@ -44,6 +34,5 @@ def sparse_analogies(given: Inputs, size: int, peer: bool) -> Work:
 SIZES = [5_000_000, 50_000_000]
 ROWS = {
     "count contexts": (contexts, SIZES, "zip and Counter"),
-    "SVD of counts": (reduction, SIZES, "scikit-learn"),
     "sparse cosadd and cosmul": (sparse_analogies, SIZES, ""),
 }

@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from affixvec.corpus import write_tokens
-from affixvec.counts import Counts
+from affixvec.core.counts import Counts
+from affixvec.core.vectors import Vectors
+from affixvec.corpus.tokens import write_tokens
 from affixvec.formats.corpus import Piece
 from affixvec.formats.export import write_vectors
 from affixvec.formats.writing import replacing
-from affixvec.vectors import Vectors
 
 
 def workflow(folder: Path, *arguments: str) -> None:

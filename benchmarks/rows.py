@@ -19,7 +19,7 @@ import pandas as pd
 from inputs import Inputs, workflow
 
 import affixvec
-from affixvec.vectors import Vectors
+from affixvec.core.vectors import Vectors
 
 Work = Callable[[], Any]
 SAMPLE = 250
@@ -51,7 +51,7 @@ def _gensim_analogies(vectors: Vectors, questions: pd.DataFrame, cosmul: bool) -
 
 
 def analogies(given: Inputs, size: int, peer: bool) -> Work:
-    from affixvec.baselines import solve_baselines
+    from affixvec.analogy.baselines import solve_baselines
 
     vectors, questions = given.glove(size), given.questions
     if peer:
@@ -87,7 +87,7 @@ def _reading(suffix: str) -> Callable[[Inputs, int, bool], Work]:
 
 
 def counting(given: Inputs, size: int, peer: bool) -> Work:
-    from affixvec.corpus import count_corpus
+    from affixvec.corpus.tokens import count_corpus
 
     path, token = given.text(size), re.compile(r"\w+(?:'\w+)*")
 
@@ -101,10 +101,10 @@ def counting(given: Inputs, size: int, peer: bool) -> Work:
 
 
 def rule_extraction(given: Inputs, size: int, peer: bool) -> Work:
-    from affixvec.candidates import find_candidates
-    from affixvec.counts import Counts
-    from affixvec.rules import find_rules
-    from affixvec.tries import find_affixes
+    from affixvec.core.counts import Counts
+    from affixvec.paper.candidates import find_candidates
+    from affixvec.paper.rules import find_rules
+    from affixvec.paper.tries import find_affixes
 
     counts, vectors = Counts(given.counts.table[:size]), Vectors.load(given.model / "vectors")
     if not peer:
@@ -163,10 +163,10 @@ def one_analogy(given: Inputs, size: int, peer: bool) -> Work:
 def skip_gram(given: Inputs, size: int, peer: bool) -> Work:
     from gensim.models import Word2Vec
 
-    from affixvec.corpus import count_corpus
-    from affixvec.parallel import cores
+    from affixvec.core.threads import cores
+    from affixvec.corpus.tokens import count_corpus
+    from affixvec.corpus.training import train
     from affixvec.settings import resolve
-    from affixvec.training import train
 
     tokens = given.tokens(size)
     counts = count_corpus(tokens)

@@ -7,7 +7,7 @@ import pandas as pd
 from inputs import Inputs, workflow
 from rows import ALL, Work
 
-from affixvec.baselines import solve_baselines
+from affixvec.analogy.baselines import solve_baselines
 
 
 def pipeline(given: Inputs, size: int, peer: bool) -> Work:

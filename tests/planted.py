@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from affixvec.core.vectors import Vectors
 from affixvec.formats.export import write_vectors
-from affixvec.vectors import Vectors
 
 DIMENSIONS = 48
 CONSONANTS, VOWELS = "bdfghjklmprstvz", "aeiou"

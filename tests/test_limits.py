@@ -13,8 +13,9 @@ import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import affixvec
-from affixvec import cli, limits
-from affixvec.parallel import one_blas_thread
+from affixvec import cli
+from affixvec.core import limits
+from affixvec.core.threads import one_blas_thread
 
 pytestmark = pytest.mark.filterwarnings("ignore::affixvec.InputWarning")
 

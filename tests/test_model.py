@@ -13,14 +13,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import affixvec
-from affixvec.arrays import unit
+from affixvec.analogy.methods import METHODS
 from affixvec.cli import main
-from affixvec.counts import Counts
+from affixvec.core.arrays import unit
+from affixvec.core.counts import Counts
+from affixvec.core.vectors import Vectors
+from affixvec.evaluation.hidden_words import hide
+from affixvec.evaluation.segmentation import is_base
 from affixvec.formats.export import write_vectors
-from affixvec.hidden_words import hide
-from affixvec.model import METHODS
-from affixvec.segmentation import is_base
-from affixvec.vectors import Vectors
 
 
 @pytest.fixture(scope="module")
@@ -189,7 +189,7 @@ def test_a_single_word_is_enough_for_a_vector_and_stays_as_it_is():
 
 
 def test_misuse_is_named(model, language):
-    with pytest.raises(affixvec.InputError, match=r"did you mean rules\.min_pairs"):
+    with pytest.raises(affixvec.InputError, match=r"did you mean min_pairs"):
         affixvec.fit(language.vectors, min_pair=3)
     with pytest.raises(affixvec.InputError, match="wordfreq has no language"):
         affixvec.fit(language.vectors, "klingon")

@@ -95,7 +95,7 @@ def on_wikipedia(folder, language, shared, overlay):
 
 
 def test_the_papers_dag_gives_the_same_on_a_cluster(tmp_path, language, shared):
-    from affixvec.corpus import count_corpus
+    from affixvec.corpus.tokens import count_corpus
     from affixvec.formats.export import write_vectors
 
     # Stands in for Google News: cased, and without possessives.

@@ -9,6 +9,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from affixvec.core.vectors import Vectors
     from affixvec.errors import InputError, InputWarning
     from affixvec.formats.analogies import read_analogies
     from affixvec.formats.counts import read_counts
@@ -16,7 +17,6 @@ if TYPE_CHECKING:
     from affixvec.formats.similarity import read_similarity
     from affixvec.formats.vectors import read_vectors
     from affixvec.model import Model, fit, load
-    from affixvec.vectors import Vectors
 
 __all__ = [
     "InputError",
@@ -37,7 +37,7 @@ _HOMES = {
     "InputError": "errors",
     "InputWarning": "errors",
     "Model": "model",
-    "Vectors": "vectors",
+    "Vectors": "core.vectors",
     "fit": "model",
     "load": "model",
     "read_analogies": "formats.analogies",

@@ -38,8 +38,8 @@ def init(args: argparse.Namespace) -> None:
 
 
 def fit(args: argparse.Namespace) -> None:
-    from affixvec.downloads import read_options
     from affixvec.formats.saved import check_replaceable
+    from affixvec.runner.downloads import read_options
 
     check_replaceable(args.output)
     counts = (
@@ -70,7 +70,7 @@ def explain(args: argparse.Namespace) -> None:
 
 
 def rules(args: argparse.Namespace) -> None:
-    from affixvec.console import aligned
+    from affixvec.runner.console import aligned
 
     table = affixvec.load(args.model).rules
     unused = ["family", "quality"] if args.method == "matrix" else []

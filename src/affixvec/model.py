@@ -6,39 +6,38 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
-from affixvec import baselines
-from affixvec.arrays import spans, unit
-from affixvec.candidates import find_candidates
-from affixvec.counts import Counts
+from affixvec.analogy.baselines import solve_baselines
+from affixvec.analogy.methods import METHODS
+from affixvec.analogy.ranker import Ranker
+from affixvec.core.arrays import spans, unit
+from affixvec.core.counts import Counts
+from affixvec.core.frequencies import frequencies_for
+from affixvec.core.threads import in_parallel, progress
+from affixvec.core.vectors import Vectors
+from affixvec.core.words import listed, storable
 from affixvec.errors import InputError, PathLike, examples, warn
-from affixvec.explanation import Explanation, explain
-from affixvec.fallback import BACKUPS, needs_fallback, with_fallback
-from affixvec.families import rule_table
 from affixvec.formats.counts import read_counts
 from affixvec.formats.saved import reading_folder, writing_folder
-from affixvec.frequencies import frequencies_for
-from affixvec.lexicon import Lexicon
-from affixvec.operators import fit_operators
-from affixvec.parallel import in_parallel, progress
-from affixvec.predictions import predict
-from affixvec.ranking import Ranker
-from affixvec.rules import WordPairs, find_rules
-from affixvec.settings import resolve
-from affixvec.spelling import by_spelling
-from affixvec.tries import find_affixes
-from affixvec.unknown import UnknownWords
-from affixvec.vectors import Vectors
-from affixvec.words import listed, storable
+from affixvec.morphology.families import Families, rule_table
+from affixvec.morphology.lexicon import Lexicon
+from affixvec.paper.candidates import find_candidates
+from affixvec.paper.fallback import needs_fallback, with_fallback
+from affixvec.paper.operators import fit_operators
+from affixvec.paper.predictions import predict
+from affixvec.paper.rules import WordPairs, find_rules
+from affixvec.paper.thresholds import Thresholds
+from affixvec.paper.tries import find_affixes
+from affixvec.unknown.estimator import UnknownWords
+from affixvec.unknown.explanation import Explanation, explain
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
 
-METHODS = ("affixvec", *BACKUPS, *baselines.METHODS, "spelling")
 _BATCH = 8192
 
 
@@ -49,17 +48,18 @@ class Model:
     embedding: Vectors
     paper_rules: pd.DataFrame
     operators: np.ndarray  # a matrix per row of `paper_rules`
+    morphology: Families
     ranker: Ranker
     unknown: UnknownWords
     min_cosine: float
 
     def __repr__(self) -> str:
-        return f"<Model: {len(self.embedding):,} words, {len(self.ranker.families):,} families>"
+        return f"<Model: {len(self.embedding):,} words, {len(self.morphology):,} families>"
 
     @cached_property
     def rules(self) -> pd.DataFrame:
         """The paper's rules (method "matrix"), then the rules of every family ("affixvec")."""
-        return rule_table(self.paper_rules, self.ranker.families.table())
+        return rule_table(self.paper_rules, self.morphology.table())
 
     def analogy(self, a: str, b: str, c: str, method: str = "affixvec") -> str | None:
         """a is to b as c is to what? None if the method has no answer."""
@@ -76,20 +76,19 @@ class Model:
             questions = pd.DataFrame(list(questions), columns=["a", "b", "c"], dtype=object)
         questions = questions[["a", "b", "c"]].reset_index(drop=True)
         storable(questions.to_numpy().ravel())
-        if method in baselines.METHODS:
-            return baselines.solve_baselines(self.embedding, questions, [method])[method]
-        if method == "spelling":
-            return [by_spelling(*words) for words in questions.itertuples(index=False)]
-        if method == "affixvec":
+        if method not in METHODS:
+            raise InputError(f"unknown method {method!r}; choose from {', '.join(METHODS)}")
+        step, fallback = METHODS[method]
+        if step == "baselines":
+            return solve_baselines(self.embedding, questions, [method])[method]
+        if step == "ranked":
             answers = self.ranker.solve(self.embedding, questions)["answer"]
-        elif method in BACKUPS:
+        else:
             predictions = predict(questions, self.embedding, self.paper_rules, self.operators)
             unsure = needs_fallback(predictions, self.min_cosine)
             backup = np.full(len(questions), None, object)
-            backup[unsure] = self.analogies(questions[unsure], BACKUPS[method])
+            backup[unsure] = self.analogies(questions[unsure], fallback)
             answers = with_fallback(predictions, backup.tolist(), self.min_cosine)["answer"]
-        else:
-            raise InputError(f"unknown method {method!r}; choose from {', '.join(METHODS)}")
         return [answer if isinstance(answer, str) else None for answer in answers.tolist()]
 
     def vectors(self, words: Iterable[str], reestimate_below: float = 0) -> np.ndarray:
@@ -103,7 +102,7 @@ class Model:
         rows = self.embedding.table[entries]
         wanted = entries < 0
         if reestimate_below:
-            wanted |= self.ranker.families.lexicon.counts.is_rare(words, reestimate_below)
+            wanted |= self.morphology.lexicon.counts.is_rare(words, reestimate_below)
 
         def fill(at: np.ndarray) -> None:
             estimate = self.unknown.estimate([words[i] for i in at.tolist()], entries[at])
@@ -142,7 +141,7 @@ class Model:
         ]
         words, entries = old.words + extra, np.append(old.entries, np.full(len(extra), -1))
         if reestimate_below:
-            entries[self.ranker.families.lexicon.counts.is_rare(words, reestimate_below)] = -1
+            entries[self.morphology.lexicon.counts.is_rare(words, reestimate_below)] = -1
         changed = np.flatnonzero(entries < 0)
         rows = self.vectors([words[i] for i in changed], reestimate_below)
         blank = changed[np.isclose(unit(rows) @ unit(self.unknown.reader.centre), 1)]
@@ -167,9 +166,9 @@ class Model:
             self.embedding.save(draft / "vectors")
             self.paper_rules.to_parquet(draft / "rules.parquet")
             np.save(draft / "operators.npy", self.operators)
-            self.ranker.families.lexicon.save(draft / "lexicon")
+            self.morphology.lexicon.save(draft / "lexicon")
             self.ranker.save(draft / "families")
-            self.ranker.families.save_operators(draft / "families")
+            self.morphology.save_operators(draft / "families")
             self.unknown.save(draft / "unknown")
             (draft / "settings.json").write_text(json.dumps({"min_cosine": self.min_cosine}))
 
@@ -184,6 +183,7 @@ def load(folder: PathLike) -> Model:
             vectors,
             pd.read_parquet(folder / "rules.parquet"),
             np.load(folder / "operators.npy", mmap_mode="r"),
+            ranker.families,
             ranker,
             UnknownWords.load(folder / "unknown", vectors, ranker.families),
             **json.loads((folder / "settings.json").read_text()),
@@ -206,10 +206,7 @@ def fit(
     Nothing is learned from `exclude_pairs`, in either direction. `thresholds` are the paper's
     five, named as in config.yaml; they bear on the matrix methods only.
     """
-    given: dict[str, Any] = {"rules": thresholds}
-    if "min_cosine" in thresholds:
-        given["analogy"] = {"min_cosine": thresholds.pop("min_cosine")}
-    settings = resolve(given)
+    bounds = Thresholds.of(thresholds)
     if isinstance(vectors, str | Path):
         raise TypeError("fit takes vectors, not their path: use fit(read_vectors(path))")
     if isinstance(exclude_pairs, pd.DataFrame):
@@ -222,16 +219,22 @@ def fit(
     else:
         known = read_counts(counts) if isinstance(counts, str | os.PathLike) else Counts.of(counts)
     lexicon = Lexicon.build(vectors, known)
-    bounds, excluded = settings["rules"], [(a, b) for a, b in exclude_pairs]
-    affixes = find_affixes(known.table["word"], bounds["branching_factor"])
-    candidates = find_candidates(known, affixes, bounds["min_frequency"])
+    excluded = [(a, b) for a, b in exclude_pairs]
+    affixes = find_affixes(known.table["word"], bounds.branching_factor)
+    candidates = find_candidates(known, affixes, bounds.min_frequency)
     rules, pairs = find_rules(
-        candidates, vectors, bounds["min_similarity"], bounds["min_pairs"], excluded
+        candidates, vectors, bounds.min_similarity, bounds.min_pairs, excluded
     )
     ranker = Ranker.fit(lexicon, excluded)
     unknown = UnknownWords.fit(vectors, ranker.families)
     return Model(
-        vectors, rules, fit_operators(pairs, vectors), ranker, unknown, **settings["analogy"]
+        vectors,
+        rules,
+        fit_operators(pairs, vectors),
+        ranker.families,
+        ranker,
+        unknown,
+        bounds.min_cosine,
     )
 
 

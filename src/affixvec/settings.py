@@ -10,6 +10,7 @@ from typing import Any
 
 import yaml
 
+from affixvec.analogy.methods import METHODS
 from affixvec.errors import InputError, without_secrets
 
 _PACKAGE = Path(__file__).parent
@@ -30,6 +31,9 @@ def resolve(*layers: Mapping[str, Any], pipeline: Path = PIPELINE) -> Settings:
     from jsonschema.exceptions import best_match
 
     schema = _read(pipeline / "workflow/schemas/config.yaml")
+    schema["properties"]["methods"] = schema["properties"]["methods"] | {
+        "items": {"enum": [*METHODS]}
+    }
     settings = _read(pipeline / "config.yaml")
     for layer in layers or [{}]:
         settings = _merged(settings, layer, schema)

@@ -12,12 +12,13 @@ from snakemake.common.configfile import load_configfile
 from snakemake.utils import update_config
 
 import affixvec
-from affixvec.console import hold_lock, plain_errors, show_errors, show_summary
+from affixvec.analogy.methods import methods_of
+from affixvec.runner.console import hold_lock, plain_errors, show_errors, show_summary
 from affixvec.errors import InputError, speak_utf8, without_secrets
-from affixvec.outputs import check_outputs, remember_permissions
-from affixvec.plan import PAPER_EXAMPLES, Plan, unknown_target
+from affixvec.runner.outputs import check_outputs, remember_permissions
+from affixvec.runner.plan import PAPER_EXAMPLES, Plan, unknown_target
 from affixvec.settings import resolve
-from affixvec.stamps import write_stamp
+from affixvec.runner.stamps import write_stamp
 
 STARTED = time.time()
 speak_utf8()

@@ -53,8 +53,7 @@ def answer_settings(wildcards):
         "use": settings["use"],
         "embeddings": plan.embeddings,
         "methods": methods,
-        "predictions": learned if any(m.startswith("matrix+") for m in methods) else [],
-        "ranked": learned if "affixvec" in methods else [],
+        **{s: learned if {*methods_of(s)} & {*methods} else [] for s in ("predictions", "ranked")},
     }
 
 

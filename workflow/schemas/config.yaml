@@ -77,9 +77,7 @@ properties:
   analogy:
     type: object
     properties: {min_cosine: *cosine}
-  methods:
-    <<: *names
-    items: {enum: [cosadd, cosmul, pairdirection, matrix+cosadd, matrix+cosmul, spelling, affixvec]}
+  methods: *names  # of those in affixvec.analogy.methods
   analogies: *sources
   training: {type: object, properties: *training}
   sweep:

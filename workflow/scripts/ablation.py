@@ -3,11 +3,11 @@
 import pandas as pd
 from common import Job, run
 
-from affixvec.ablation import ablate
+from affixvec.analogy.ranker import Ranker
+from affixvec.core.vectors import Vectors
+from affixvec.evaluation.ablation import ablate
 from affixvec.formats.spreadsheet import write_csv
-from affixvec.lexicon import Lexicon
-from affixvec.ranking import Ranker
-from affixvec.vectors import Vectors
+from affixvec.morphology.lexicon import Lexicon
 
 
 def main(job: Job) -> None:

@@ -3,8 +3,8 @@
 import pyarrow.parquet as pq
 from common import Job, run
 
-from affixvec.counts import Counts
-from affixvec.tries import find_affixes
+from affixvec.core.counts import Counts
+from affixvec.paper.tries import find_affixes
 
 
 def main(job: Job) -> None:

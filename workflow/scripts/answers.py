@@ -3,7 +3,7 @@
 import pandas as pd
 from common import Job, run
 
-from affixvec.answers import gather, judge, tabulate, with_questions
+from affixvec.evaluation.answers import gather, judge, tabulate, with_questions
 
 
 def main(job: Job) -> None:

@@ -2,9 +2,9 @@
 
 from common import Job, run
 
+from affixvec.evaluation.segmentation import measure_bases
 from affixvec.formats.lists import read_segmentations
 from affixvec.model import load
-from affixvec.segmentation import measure_bases
 
 
 def main(job: Job) -> None:

@@ -3,8 +3,8 @@
 import pyarrow.parquet as pq
 from common import Job, run
 
-from affixvec.candidates import find_candidates
-from affixvec.counts import Counts
+from affixvec.core.counts import Counts
+from affixvec.paper.candidates import find_candidates
 
 
 def main(job: Job) -> None:

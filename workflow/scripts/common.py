@@ -17,11 +17,11 @@ from typing import Any
 
 sys.path.append(os.environ.get("AFFIXVEC_LIBRARY", ""))
 
-from affixvec.downloads import locate, read_options
 from affixvec.errors import InputError, labelled
 from affixvec.formats.writing import replacing
-from affixvec.outputs import finish
-from affixvec.provenance import write_record
+from affixvec.runner.downloads import locate, read_options
+from affixvec.runner.outputs import finish
+from affixvec.runner.provenance import write_record
 
 
 @dataclass

@@ -3,7 +3,7 @@
 import pandas as pd
 from common import Job, run
 
-from affixvec.comparison import agreement, analogy_results
+from affixvec.evaluation.comparison import agreement, analogy_results
 from affixvec.formats.spreadsheet import write_csv
 
 

@@ -3,8 +3,8 @@
 from common import Job, run
 from scipy.sparse import save_npz
 
-from affixvec.cooccurrence import count_contexts
-from affixvec.counts import Counts
+from affixvec.core.counts import Counts
+from affixvec.corpus.cooccurrence import count_contexts
 
 
 def main(job: Job) -> None:

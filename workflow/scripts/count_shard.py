@@ -3,7 +3,7 @@
 import pyarrow.parquet as pq
 from common import Job, run
 
-from affixvec.corpus import count_pieces
+from affixvec.corpus.tokens import count_pieces
 from affixvec.formats.corpus import Piece
 
 

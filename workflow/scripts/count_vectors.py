@@ -3,9 +3,9 @@
 from common import Job, run
 from scipy.sparse import load_npz
 
-from affixvec.cooccurrence import add_up
-from affixvec.counts import Counts
-from affixvec.explicit import count_vectors, weigh
+from affixvec.core.counts import Counts
+from affixvec.corpus.cooccurrence import add_up
+from affixvec.corpus.count_vectors import count_vectors, weigh
 
 
 def main(job: Job) -> None:

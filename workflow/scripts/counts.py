@@ -2,10 +2,10 @@
 
 from common import Job, run
 
-from affixvec.counts import Counts
+from affixvec.core.counts import Counts
+from affixvec.core.frequencies import frequencies_for
+from affixvec.core.vectors import Vectors
 from affixvec.formats.counts import read_counts
-from affixvec.frequencies import frequencies_for
-from affixvec.vectors import Vectors
 
 
 def main(job: Job) -> None:

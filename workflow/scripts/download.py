@@ -4,7 +4,7 @@ import json
 
 from common import Job, run
 
-from affixvec.downloads import locate
+from affixvec.runner.downloads import locate
 
 
 def main(job: Job) -> None:

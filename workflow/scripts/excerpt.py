@@ -2,10 +2,10 @@
 
 from common import Job, run
 
-from affixvec.corpus import write_tokens
-from affixvec.downloads import locate
+from affixvec.corpus.shards import corpus_files
+from affixvec.corpus.tokens import write_tokens
 from affixvec.formats.corpus import Piece
-from affixvec.shards import corpus_files
+from affixvec.runner.downloads import locate
 
 
 def main(job: Job) -> None:

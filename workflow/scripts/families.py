@@ -2,9 +2,9 @@
 
 from common import Job, run
 
-from affixvec.lexicon import Lexicon
-from affixvec.ranking import Ranker
-from affixvec.rules import hidden_pairs
+from affixvec.analogy.ranker import Ranker
+from affixvec.morphology.lexicon import Lexicon
+from affixvec.paper.rules import hidden_pairs
 
 
 def main(job: Job) -> None:

@@ -2,12 +2,12 @@
 
 from common import Job, run
 
-from affixvec.counts import Counts
-from affixvec.coverage import suits
+from affixvec.core.counts import Counts
+from affixvec.core.vectors import Vectors
+from affixvec.evaluation.coverage import suits
+from affixvec.evaluation.hidden_words import measure
 from affixvec.formats.similarity import read_similarity
-from affixvec.hidden_words import measure
 from affixvec.model import load
-from affixvec.vectors import Vectors
 
 
 def main(job: Job) -> None:

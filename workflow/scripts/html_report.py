@@ -3,8 +3,8 @@
 import pandas as pd
 from common import Job, run
 
-from affixvec.provenance import trace
-from affixvec.report import render
+from affixvec.runner.provenance import trace
+from affixvec.runner.report import render
 
 
 def main(job: Job) -> None:

@@ -2,9 +2,9 @@
 
 from common import Job, run
 
-from affixvec.counts import Counts
-from affixvec.lexicon import Lexicon
-from affixvec.vectors import Vectors
+from affixvec.core.counts import Counts
+from affixvec.core.vectors import Vectors
+from affixvec.morphology.lexicon import Lexicon
 
 
 def main(job: Job) -> None:

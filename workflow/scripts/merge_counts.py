@@ -3,7 +3,7 @@
 import pyarrow.parquet as pq
 from common import Job, run
 
-from affixvec.corpus import merge_counts
+from affixvec.corpus.tokens import merge_counts
 
 
 def main(job: Job) -> None:

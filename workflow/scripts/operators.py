@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 from common import Job, run
 
-from affixvec.operators import fit_operators
-from affixvec.vectors import Vectors
+from affixvec.core.vectors import Vectors
+from affixvec.paper.operators import fit_operators
 
 
 def main(job: Job) -> None:

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 from common import Job, run
 
-from affixvec.predictions import predict
-from affixvec.vectors import Vectors
+from affixvec.core.vectors import Vectors
+from affixvec.paper.predictions import predict
 
 
 def main(job: Job) -> None:

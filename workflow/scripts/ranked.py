@@ -3,9 +3,9 @@
 import pandas as pd
 from common import Job, run
 
-from affixvec.lexicon import Lexicon
-from affixvec.ranking import Ranker
-from affixvec.vectors import Vectors
+from affixvec.analogy.ranker import Ranker
+from affixvec.core.vectors import Vectors
+from affixvec.morphology.lexicon import Lexicon
 
 
 def main(job: Job) -> None:

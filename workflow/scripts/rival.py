@@ -2,10 +2,10 @@
 
 from common import Job, run
 
-from affixvec.counts import Counts
+from affixvec.core.counts import Counts
+from affixvec.core.vectors import Vectors
+from affixvec.corpus.training import train
 from affixvec.formats.similarity import read_similarity
-from affixvec.training import train
-from affixvec.vectors import Vectors
 
 
 def main(job: Job) -> None:

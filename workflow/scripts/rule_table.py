@@ -3,8 +3,8 @@
 import pandas as pd
 from common import Job, run
 
-from affixvec.families import Families, rule_table
-from affixvec.lexicon import Lexicon
+from affixvec.morphology.families import Families, rule_table
+from affixvec.morphology.lexicon import Lexicon
 
 
 def main(job: Job) -> None:

@@ -3,8 +3,8 @@
 import pyarrow.parquet as pq
 from common import Job, run
 
-from affixvec.rules import find_rules, hidden_pairs
-from affixvec.vectors import Vectors
+from affixvec.core.vectors import Vectors
+from affixvec.paper.rules import find_rules, hidden_pairs
 
 
 def main(job: Job) -> None:

@@ -3,8 +3,8 @@
 import pandas as pd
 from common import Job, run
 
+from affixvec.evaluation.scores import score, score_sections
 from affixvec.formats.spreadsheet import write_csv
-from affixvec.scores import score, score_sections
 
 
 def main(job: Job) -> None:

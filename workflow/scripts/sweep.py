@@ -3,8 +3,8 @@
 import pandas as pd
 from common import Job, run
 
+from affixvec.evaluation.sweep import plot_sweep, score_point
 from affixvec.formats.spreadsheet import write_csv
-from affixvec.sweep import plot_sweep, score_point
 
 
 def main(job: Job) -> None:

@@ -4,10 +4,10 @@ import pandas as pd
 import pyarrow.parquet as pq
 from common import Job, run
 
-from affixvec.operators import fit_operators
-from affixvec.predictions import predict
-from affixvec.rules import find_rules, hidden_pairs
-from affixvec.vectors import Vectors
+from affixvec.core.vectors import Vectors
+from affixvec.paper.operators import fit_operators
+from affixvec.paper.predictions import predict
+from affixvec.paper.rules import find_rules, hidden_pairs
 
 
 def main(job: Job) -> None:

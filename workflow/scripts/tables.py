@@ -5,8 +5,8 @@ from pathlib import Path
 import pandas as pd
 from common import Job, run
 
+from affixvec.evaluation.paper_tables import paper_tables
 from affixvec.formats.typeset import write_table
-from affixvec.paper_tables import paper_tables
 
 
 def main(job: Job) -> None:

@@ -3,11 +3,11 @@
 import pandas as pd
 from common import Job, run
 
-from affixvec import tasks
-from affixvec.coverage import suits
+from affixvec.core.vectors import Vectors
+from affixvec.evaluation import tasks
+from affixvec.evaluation.coverage import suits
 from affixvec.formats import lists
 from affixvec.formats.similarity import read_similarity
-from affixvec.vectors import Vectors
 
 
 def main(job: Job) -> None:

@@ -2,7 +2,7 @@
 
 from common import Job, run
 
-from affixvec.corpus import write_tokens
+from affixvec.corpus.tokens import write_tokens
 from affixvec.formats.corpus import Piece
 
 

@@ -2,9 +2,9 @@
 
 from common import Job, run
 
-from affixvec.counts import Counts
-from affixvec.training import train
-from affixvec.vectors import from_rows
+from affixvec.core.counts import Counts
+from affixvec.core.vectors import from_rows
+from affixvec.corpus.training import train
 
 
 def main(job: Job) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from affixvec import limits
+from affixvec.core import limits
 from affixvec.errors import InputError, PathLike, warn
 from affixvec.formats import tables
 from affixvec.formats.columns import Columns, Role, Table, is_comment

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from affixvec import limits
+from affixvec.core import limits
 from affixvec.errors import InputError
 from affixvec.formats.files import as_text, is_packed, members, open_input
 

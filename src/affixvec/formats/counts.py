@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pyarrow as pa
 
-from affixvec.counts import Counts
+from affixvec.core.counts import Counts
 from affixvec.errors import InputError, PathLike
 from affixvec.formats import tables
 from affixvec.formats.columns import WORD, Columns, Role, Table, is_numeral

@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
+from affixvec.core.vectors import Vectors
 from affixvec.errors import InputError, PathLike, examples, warn
 from affixvec.formats import word2vec
 from affixvec.formats.writing import replacing
-from affixvec.vectors import Vectors
 
 FORMATS = ("text", "binary", "gensim")
 _OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}

@@ -6,9 +6,9 @@ from typing import IO
 import numpy as np
 from gensim.models.fasttext import ft_ngram_hashes
 
+from affixvec.core.threads import progress
 from affixvec.errors import InputError, PathLike
 from affixvec.formats.word2vec import check_dimensions
-from affixvec.parallel import progress
 
 
 def read(stream: IO[bytes], path: PathLike) -> tuple[list[bytes], np.ndarray]:

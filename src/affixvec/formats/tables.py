@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from affixvec import limits
+from affixvec.core import limits
 from affixvec.errors import InputError, PathLike
 from affixvec.formats.files import as_text, open_input
 

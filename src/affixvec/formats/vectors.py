@@ -7,12 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
+from affixvec.core.vectors import Vectors, from_rows
 from affixvec.errors import InputError, PathLike, examples, warn
 from affixvec.formats import frames, word2vec
 from affixvec.formats.files import as_text, as_utf8, open_input
 from affixvec.formats.lists import words_in
 from affixvec.formats.tables import read_lines
-from affixvec.vectors import Vectors, from_rows
 
 FORMATS = (
     "word2vec text or binary, GloVe text, fastText .vec or .bin, gensim's own files, "

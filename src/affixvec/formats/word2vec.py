@@ -11,12 +11,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv as csv
 
-from affixvec import limits
-from affixvec.arrays import spans
+from affixvec.core import limits
+from affixvec.core.arrays import spans
+from affixvec.core.threads import in_parallel, progress
+from affixvec.core.vectors import Vectors
 from affixvec.errors import InputError, PathLike, warn
 from affixvec.formats.files import not_text
-from affixvec.parallel import in_parallel, progress
-from affixvec.vectors import Vectors
 
 HEADER = re.compile(rb"(?:\xef\xbb\xbf)?\s*(\d{1,12})[ \t]+(\d{1,12})[ \t\r]*\n")
 _NUMBER = re.compile(rb"[-+]?(\d+\.?\d*(e[-+]?\d+)?|\.\d+(e[-+]?\d+)?|nan|inf(inity)?)", re.I)

@@ -1,0 +1,1 @@
+"""What everything else builds on: words, vectors, counts, the one search, threads and limits."""

@@ -1,0 +1,1 @@
+"""From raw text to an embedding: tokens, shards, co-occurrences, count vectors and training."""

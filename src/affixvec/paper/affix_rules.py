@@ -1,0 +1,33 @@
+"""The paper's rules as changes of spelling, and how one is read off two words."""
+
+from typing import NamedTuple
+
+from affixvec.core.words import fold
+
+
+class Rule(NamedTuple):
+    side: str  # prefix or suffix
+    source: str  # the null affix is ""
+    target: str
+
+    def __str__(self) -> str:
+        return f"<{self.source or 'null'},{self.target or 'null'}>"
+
+
+def shared_start(a: str, b: str) -> int:
+    """How many letters two words have in common at their start."""
+    shared = 0
+    for x, y in zip(a, b, strict=False):
+        if x != y:
+            break
+        shared += 1
+    return shared
+
+
+def read_rule(a: str, b: str) -> Rule | None:
+    """The rule that keeps the longest stem, a suffix rule on a tie; None without a shared stem."""
+    a, b = fold(a), fold(b)
+    start, end = shared_start(a, b), shared_start(a[::-1], b[::-1])
+    if end > start:
+        return Rule("prefix", a[:-end], b[:-end])
+    return Rule("suffix", a[start:], b[start:]) if start else None

@@ -1,0 +1,1 @@
+"""What only the workflow needs: its plan, stamps, downloads, console and report."""

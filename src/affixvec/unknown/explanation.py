@@ -1,0 +1,84 @@
+"""Say where an estimated vector comes from."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from affixvec.core.words import fold, tidy
+from affixvec.morphology.edits import Edit
+from affixvec.unknown.analyses import FIRST, HYPHENS, LAST, SIMILAR, START, Analyser
+from affixvec.unknown.estimator import Estimate
+
+How = tuple[str, str | None, tuple[str, ...], tuple[str, ...]]  # source, base, rules, parts
+
+
+class Analysis(NamedTuple):
+    kind: int
+    base: str
+    steps: list[Edit]
+
+
+@dataclass(frozen=True)
+class Explanation:
+    word: str
+    known: bool  # it has a vector of its own; the rest tells how it would be built without one
+    source: str  # rules, compound, spelling, case, ngrams or none
+    base: str | None  # the known word that its clearest analysis starts from
+    rules: tuple[str, ...]  # applied to the base, in order
+    parts: tuple[str, ...]  # of a compound or hyphenated word
+    confidence: float  # the expected cosine between its vector and a true one
+
+    def __str__(self) -> str:
+        how = {
+            "rules": ", ".join([self.base or "", *self.rules]),
+            "compound": " + ".join(self.parts),
+            "spelling": f"spelled like {self.base}",
+            "case": f"a variant of {self.base}",
+            "ngrams": "no analysis; from character n-grams",
+            "none": "no usable evidence",
+        }[self.source]
+        known = "has its own vector, " * self.known
+        return f"{self.word}: {how} ({known}confidence {self.confidence:.2f})"
+
+
+def explain(
+    words: list[str], matches: list[str | None], estimate: Estimate, analyser: Analyser
+) -> list[Explanation]:
+    """`matches` holds each word's spelling in the embedding, if it has one."""
+    found, edits, explained = estimate.readings.analyses, analyser.inverses.edits, []
+    columns = (found[name].tolist() for name in ("kind", "base", "steps"))
+    every = [
+        Analysis(kind, fold(analyser.vectors.words[base]), [edits[i] for i in steps if i >= 0])
+        for kind, base, steps in zip(*columns, strict=True)
+    ]
+    starts = found["word"].searchsorted(np.arange(len(words) + 1))
+    for i, (word, match) in enumerate(zip(words, matches, strict=True)):
+        own = slice(starts[i], starts[i + 1])
+        confidence = 1.0 if match else float(estimate.confidence[i])
+        if match and tidy(match) != tidy(word):
+            how: How = ("case", match, (), ())
+        elif analyses := every[own]:
+            how = _tell(_clearest(analyses, estimate.shares[own], word), analyses, word)
+        else:
+            how = ("ngrams" if estimate.confidence[i] else "none", None, (), ())
+        explained.append(Explanation(word, match is not None, *how, confidence))
+    return explained
+
+
+def _clearest(analyses: list[Analysis], shares: np.ndarray, word: str) -> Analysis:
+    """Among the analyses that weigh much, the best one that builds the word from a shorter one."""
+    weighty = [analyses[i] for i in np.argsort(-shares) if 4 * shares[i] >= shares.max()]
+    building = (a for a in weighty if a.kind not in (SIMILAR, START) and len(a.base) < len(word))
+    return next(building, weighty[0])
+
+
+def _tell(best: Analysis, analyses: list[Analysis], word: str) -> How:
+    if best.kind in (FIRST, LAST):
+        word = tidy(word) if len(tidy(word)) == len(fold(word)) else fold(word)
+        cut = len(best.base) if best.kind == FIRST else len(word) - len(best.base)
+        return "compound", best.base, (), (word[:cut], word[cut:])
+    if HYPHENS.search(word) and len(analyses) > 1:
+        return "compound", best.base, (), tuple(filter(None, HYPHENS.split(word)))
+    rules = tuple(map(str, best.steps))
+    return "rules" if rules else "spelling", best.base, rules, ()
