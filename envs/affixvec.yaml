@@ -21,7 +21,7 @@ dependencies:
   - scikit-learn >=1.5
   - scipy >=1.13
   - smart_open >=7.1
-  - spacy >=3.8.7,<4
+  - spacy >=3.8.14,<4
   - threadpoolctl >=3.5
   - tqdm >=4.66
   - wordfreq >=3.1

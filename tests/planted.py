@@ -76,3 +76,40 @@ class Language:
         return "".join(
             f"The {stem} of {stem}-topic, {name} {form}.\n" for name, stem, form in picked
         )
+
+
+class Inflected:
+    """Six slots in three classes: with a prefix, an inner change, and two forms that coincide."""
+
+    def __init__(self, stems=450, seed=0):
+        random = np.random.default_rng(seed)
+        slots = 0.6 * random.normal(size=(6, DIMENSIONS))
+        self.paradigms, self.counts, self.lemmas, rows = [], {}, {}, {}
+        while len(self.paradigms) < stems:
+            n = len(self.paradigms)
+            c = random.choice(list(CONSONANTS), 3)
+            stem = f"{c[0]}{random.choice(list('eiu'))}{c[1]}o{c[2]}"
+            if stem in self.lemmas or stem + "a" in self.lemmas:
+                continue
+            forms = [
+                [stem, stem + "es", stem + "um", stem + "ir", stem + "et", "ga" + stem],
+                [stem + "a", stem + "as", stem + "am", stem + "as", stem + "at", f"ga{stem}a"],
+                [
+                    stem,
+                    stem + "us",
+                    stem + "im",
+                    f"{stem[:3]}ö{stem[4]}er",
+                    stem + "ut",
+                    "ga" + stem,
+                ],
+            ][n % 3]
+            self.paradigms.append(forms)
+            meaning = random.normal(size=DIMENSIONS)
+            for slot, form in enumerate(forms):
+                share = random.uniform(0.7, 1) * (0.3 if slot else 1)
+                self.counts[form] = self.counts.get(form, 0) + int(1e8 / (n + 10) * share)
+                rows[form] = (
+                    rows.get(form, 0) + meaning + slots[slot] + 0.2 * random.normal(size=DIMENSIONS)
+                )
+                self.lemmas[form] = {forms[0]}
+        self.vectors = Vectors.of(list(rows), list(rows.values()))

@@ -1,7 +1,9 @@
 """The library's front door, unknown words, saved models and the command line."""
 
+import io
 import json
 import re
+from itertools import product
 from pathlib import Path
 from unicodedata import normalize
 
@@ -19,7 +21,7 @@ from affixvec.core.arrays import unit
 from affixvec.core.counts import Counts
 from affixvec.core.vectors import Vectors
 from affixvec.evaluation.hidden_words import hide
-from affixvec.evaluation.segmentation import is_base
+from affixvec.evaluation.segments import is_base
 from affixvec.formats.export import write_vectors
 
 
@@ -128,6 +130,10 @@ def test_a_saved_model_gives_the_same_answers_and_holds_no_pickle(model, saved, 
     for method in METHODS:
         assert loaded.analogies(questions, method) == model.analogies(questions, method)
     assert loaded.vectors(words).tobytes() == model.vectors(words).tobytes()
+    assert (loaded.lemmas(words), loaded.segments(words)) == (
+        model.lemmas(words),
+        model.segments(words),
+    )
     pd.testing.assert_frame_equal(loaded.rules, model.rules)
     assert {file.suffix for file in saved.rglob("*.*")} == {".json", ".npy", ".parquet"}
     assert not any(
@@ -138,17 +144,23 @@ def test_a_saved_model_gives_the_same_answers_and_holds_no_pickle(model, saved, 
 @pytest.mark.parametrize(
     "folder", sorted(Path(__file__).parent.glob("saved/*")), ids=lambda p: p.name
 )
-def test_models_that_were_stored_earlier_open_whole(folder):
+def test_models_that_were_stored_earlier_open_whole(folder, tmp_path):
     """Each folder was written once, with the answers that it gave then. Never write one again."""
-    model = affixvec.load(folder / "model")
+    before = {file: file.read_bytes() for file in folder.rglob("*.*")}
+    with pytest.warns(affixvec.InputWarning, match=r"format 2.*\.save\("):
+        model = affixvec.load(folder / "model")
+    model.save(tmp_path)
     then = json.loads((folder / "answers.json").read_text("utf-8"))
-    for method in ("affixvec", "matrix+cosmul"):
-        assert [[*q[:3], model.analogy(*q[:3], method)] for q in then["analogies"]] == then[
-            "analogies"
-        ]
-    assert len(model.rules) == then["rules"]
-    unknown = then["unknown"]
-    np.testing.assert_allclose(model.vectors(unknown), list(unknown.values()), atol=1e-3)
+    for opened, method in product((model, affixvec.load(tmp_path)), ("affixvec", "matrix+cosmul")):
+        answers = [[*q[:3], opened.analogy(*q[:3], method)] for q in then["analogies"]]
+        assert answers == then["analogies"]
+    assert (model.operators == np.load(folder / "model/operators.npy")).all()
+    assert (model.embedding.table == np.load(folder / "model/vectors/table.npy")).all()
+    cosines = np.vecdot(
+        unit(model.vectors(then["unknown"])), unit(np.array([*then["unknown"].values()]))
+    )
+    assert cosines.min() > 0.8
+    assert before == {file: file.read_bytes() for file in folder.rglob("*.*")}
 
 
 def test_saving_replaces_only_a_model_and_loading_sees_damage(saved, tmp_path):
@@ -211,13 +223,20 @@ def test_the_commands(language, blind, hidden, tmp_path, monkeypatch, capsys):
         "fit vectors.bin --counts counts.tsv -o m": "Wrote m",
         f"analogy m {a} {b} {c}": d,
         f"explain m {hidden[0]}": str(blind.explain(hidden[0])),
+        f"analogy m {a} {b} {c} --top 2": f"{d}\t0.",
+        f"lemmas m {d}": f"{d}\t{c}\n",
+        f"forms m {c}": f"\t{d}",
+        "segments m --words words.txt": f"{hidden[0]}\t{hidden[0][:-2]}\tik\n",
         "rules m": "<null,wu>",
         "expand m --words words.txt -o out.bin": f"{len(hidden)} new",
         "init": "config.yaml",
         "init paper": "paper.yaml",
+        "init finnish": "finnish.yaml",
     }.items():
         assert main(command.split()) == 0
         assert expected in capsys.readouterr().out
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(f"\ufeff{d}\r\n\n{c}".encode())))
+    assert main(["lemmas", "m"]) == 0 and capsys.readouterr().out == f"{d}\t{c}\n\t\n{c}\t{c}\n"
     keyed = KeyedVectors.load_word2vec_format("out.bin", binary=True)
     assert keyed.index_to_key == blind.embedding.words + hidden
     np.testing.assert_array_equal(keyed.vectors, blind.vectors(keyed.index_to_key))

@@ -2,13 +2,17 @@
 
 import argparse
 import os
+import re
 import sys
 import warnings
+from collections.abc import Callable, Iterable
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 import affixvec
 from affixvec.errors import InputError, labelled, speak_utf8
+from affixvec.formats.files import read_stream
 
 
 def run(arguments: list[str]) -> None:
@@ -38,6 +42,7 @@ def init(args: argparse.Namespace) -> None:
 
 
 def fit(args: argparse.Namespace) -> None:
+    from affixvec.formats.files import is_floret
     from affixvec.formats.saved import check_replaceable
     from affixvec.runner.downloads import read_options
 
@@ -49,7 +54,11 @@ def fit(args: argparse.Namespace) -> None:
         if args.counts
         else None
     )
-    vectors = affixvec.read_vectors(args.vectors, **read_options(vars(args)))
+    words: dict[str, Any] = (
+        {"vocabulary": counts} if is_floret(Path(args.vectors).expanduser()) else {}
+    )
+    options = words | read_options(vars(args))
+    vectors = affixvec.read_vectors(args.vectors, language=args.language, **options)
     print(f"Fitting {len(vectors):,} words", file=sys.stderr)
     model = affixvec.fit(
         vectors, args.language, counts=counts, sorted_by_frequency=args.sorted_by_frequency
@@ -59,10 +68,48 @@ def fit(args: argparse.Namespace) -> None:
 
 
 def analogy(args: argparse.Namespace) -> None:
-    answer = affixvec.load(args.model).analogy(args.a, args.b, args.c, args.method)
-    if answer is None:
+    model = affixvec.load(args.model)
+    if args.top is None:
+        answers = [answer] if (answer := model.analogy(args.a, args.b, args.c, args.method)) else []
+    elif args.method != "affixvec" or args.top < 1:
+        raise InputError("--top takes a number from 1, and only the method affixvec")
+    else:
+        answers = [f"{w}\t{p:.3f}" for w, p in model.candidates(args.a, args.b, args.c, args.top)]
+    if not answers:
         raise InputError(f"{args.method} has no answer; perhaps a word has no vector")
-    print(answer)
+    print(*answers, sep="\n")
+
+
+def _for_each_word(
+    args: argparse.Namespace, work: Callable[[list[str]], Iterable[list[str]]]
+) -> None:
+    """A line per word, with tabs: the word, and then its results."""
+    if args.file:
+        words = args.words + affixvec.read_words(
+            args.file, encoding=args.encoding, columns=args.columns
+        )
+    elif args.words:
+        words = args.words
+    else:
+        words = read_stream(sys.stdin.buffer, args.encoding)
+    for word, results in zip(words, work(words), strict=True):
+        sys.stdout.write(
+            "\t".join(re.sub(r"[\t\r\n]", " ", cell) for cell in [word, *results]) + "\n"
+        )
+
+
+def lemmas(args: argparse.Namespace) -> None:
+    model = affixvec.load(args.model)
+    _for_each_word(args, lambda words: ([lemma] for lemma in model.lemmas(words)))
+
+
+def forms(args: argparse.Namespace) -> None:
+    model = affixvec.load(args.model)
+    _for_each_word(args, lambda words: map(model.forms, words))
+
+
+def segments(args: argparse.Namespace) -> None:
+    _for_each_word(args, affixvec.load(args.model).segments)
 
 
 def explain(args: argparse.Namespace) -> None:
@@ -116,8 +163,17 @@ def parser() -> argparse.ArgumentParser:
             sub.add_argument("model", help="the folder of a saved model")
         return sub
 
+    def word_list(sub: argparse.ArgumentParser, name: str, required: bool = False) -> None:
+        sub.add_argument(
+            "--words", dest=name, required=required, metavar="FILE", help="a word list"
+        )
+        sub.add_argument("--encoding", default="utf-8", help="of the word list")
+        sub.add_argument("--columns", metavar="NAME", help="the name or position of its words")
+
     sub = command("init", "write a commented config here, to edit", model=False)
-    sub.add_argument("overlay", nargs="?", help="paper, german or count_vs_predict")
+    sub.add_argument(
+        "overlay", nargs="?", help="paper, german, russian, finnish or count_vs_predict"
+    )
 
     sub = command("fit", "fit a model to word vectors and save it", model=False)
     sub.add_argument("vectors", help="a file of vectors, or a spaCy folder")
@@ -153,6 +209,13 @@ def parser() -> argparse.ArgumentParser:
         sub.add_argument(word)
     sub.add_argument("--method", default="affixvec", help="or matrix+cosmul, cosmul, cosadd, ...")
 
+    sub.add_argument("--top", type=int, metavar="N", help="the N best, with their probabilities")
+
+    for name, what in (("lemmas", "lemma"), ("forms", "forms"), ("segments", "morphemes")):
+        sub = command(name, f"write each word with its {what}, separated by tabs")
+        sub.add_argument("words", nargs="*", help="default: a word per line from standard input")
+        word_list(sub, "file")
+
     sub = command("explain", "say how words are built, and how far to trust their vectors")
     sub.add_argument("words", nargs="+")
 
@@ -161,16 +224,12 @@ def parser() -> argparse.ArgumentParser:
     sub.add_argument("--top", type=int, default=40, metavar="N", help="0 for all (default: 40)")
 
     sub = command("expand", "write the embedding with vectors for more words")
-    sub.add_argument("--words", required=True, metavar="FILE", help="one word per line")
+    word_list(sub, "words", required=True)
     sub.add_argument("-o", "--output", required=True, metavar="OUT")
     sub.add_argument(
         "--format",
         choices=["text", "binary", "gensim"],
         help="default: binary for .bin, gensim for .kv, else text",
-    )
-    sub.add_argument("--encoding", default="utf-8", help="of the word list")
-    sub.add_argument(
-        "--columns", metavar="NAME", help="the name or position of its column of words"
     )
     sub.add_argument(
         "--reestimate-below",

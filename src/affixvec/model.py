@@ -13,18 +13,20 @@ import pandas as pd
 
 from affixvec.analogy.baselines import solve_baselines
 from affixvec.analogy.methods import METHODS
-from affixvec.analogy.ranker import Ranker
+from affixvec.analogy.ranker import WEIGHTS, Ranker
 from affixvec.core.arrays import spans, unit
 from affixvec.core.counts import Counts
 from affixvec.core.frequencies import frequencies_for
 from affixvec.core.threads import in_parallel, progress
 from affixvec.core.vectors import Vectors
 from affixvec.core.words import listed, storable
-from affixvec.errors import InputError, PathLike, examples, warn
+from affixvec.errors import InputError, PathLike, examples, note, warn
 from affixvec.formats.counts import read_counts
 from affixvec.formats.saved import reading_folder, writing_folder
-from affixvec.morphology.families import Families, rule_table
+from affixvec.morphology import text
+from affixvec.morphology.families import rule_table
 from affixvec.morphology.lexicon import Lexicon
+from affixvec.morphology.storage import load_lexicon, save_lexicon
 from affixvec.paper.candidates import find_candidates
 from affixvec.paper.fallback import needs_fallback, with_fallback
 from affixvec.paper.operators import fit_operators
@@ -33,7 +35,7 @@ from affixvec.paper.rules import WordPairs, find_rules
 from affixvec.paper.thresholds import Thresholds
 from affixvec.paper.tries import find_affixes
 from affixvec.unknown.estimator import UnknownWords
-from affixvec.unknown.explanation import Explanation, explain
+from affixvec.unknown.explanation import Explanation, explain_estimates, explain_known
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
@@ -48,24 +50,22 @@ class Model:
     embedding: Vectors
     paper_rules: pd.DataFrame
     operators: np.ndarray  # a matrix per row of `paper_rules`
-    morphology: Families
+    counts: Counts
+    lexicon: Lexicon
     ranker: Ranker
     unknown: UnknownWords
     min_cosine: float
 
     def __repr__(self) -> str:
-        return f"<Model: {len(self.embedding):,} words, {len(self.morphology):,} families>"
+        return f"<Model: {len(self.embedding):,} words, {len(self.lexicon.families):,} families>"
 
     @cached_property
     def rules(self) -> pd.DataFrame:
         """The paper's rules (method "matrix"), then the rules of every family ("affixvec")."""
-        return rule_table(self.paper_rules, self.morphology.table())
+        return rule_table(self.paper_rules, self.lexicon.families)
 
     def analogy(self, a: str, b: str, c: str, method: str = "affixvec") -> str | None:
         """a is to b as c is to what? None if the method has no answer."""
-        if method == "affixvec":
-            storable([a, b, c])
-            return self.ranker.answer(self.embedding, [(a, b, c)])[0].answer
         return self.analogies([(a, b, c)], method)[0]
 
     def analogies(
@@ -82,7 +82,7 @@ class Model:
         if step == "baselines":
             return solve_baselines(self.embedding, questions, [method])[method]
         if step == "ranked":
-            answers = self.ranker.solve(self.embedding, questions)["answer"]
+            answers = self.ranker.answers(questions)
         else:
             predictions = predict(questions, self.embedding, self.paper_rules, self.operators)
             unsure = needs_fallback(predictions, self.min_cosine)
@@ -90,6 +90,24 @@ class Model:
             backup[unsure] = self.analogies(questions[unsure], fallback)
             answers = with_fallback(predictions, backup.tolist(), self.min_cosine)["answer"]
         return [answer if isinstance(answer, str) else None for answer in answers.tolist()]
+
+    def candidates(self, a: str, b: str, c: str, top: int = 5) -> list[tuple[str, float]]:
+        """The likeliest answers by the method `affixvec`, each with its probability."""
+        storable([a, b, c])
+        found = self.ranker.candidates([(a, b, c)], top)
+        return list(zip(found["answer"].tolist(), found["probability"].tolist(), strict=True))
+
+    def lemmas(self, words: Iterable[str]) -> list[str]:
+        """The head of each word's paradigm, in the word's own case: Studies gives Study."""
+        return text.lemmas(self.lexicon, listed(words))
+
+    def forms(self, word: str) -> list[str]:
+        """The forms of the word's paradigm, most frequent first."""
+        return text.forms(self.lexicon, *listed([word]))
+
+    def segments(self, words: Iterable[str]) -> list[list[str]]:
+        """Each word's morphemes, spelled as they are alone: un, happy, ness."""
+        return text.segments(self.lexicon, listed(words))
 
     def vectors(self, words: Iterable[str], reestimate_below: float = 0) -> np.ndarray:
         """A row per word. Known words keep their own vector, bit for bit.
@@ -102,7 +120,7 @@ class Model:
         rows = self.embedding.table[entries]
         wanted = entries < 0
         if reestimate_below:
-            wanted |= self.morphology.lexicon.counts.is_rare(words, reestimate_below)
+            wanted |= self.counts.is_rare(words, reestimate_below)
 
         def fill(at: np.ndarray) -> None:
             estimate = self.unknown.estimate([words[i] for i in at.tolist()], entries[at])
@@ -122,10 +140,23 @@ class Model:
 
     def explain_all(self, words: Iterable[str]) -> list[Explanation]:
         def told(some: list[str]) -> list[Explanation]:
-            spellings, found = self.embedding.words, self.embedding.index.find(some)
-            matches = [spellings[i] if i >= 0 else None for i in found]
-            estimate = self.unknown.estimate(some, self.embedding.find(some))
-            return explain(some, matches, estimate, self.unknown.reader.analyser)
+            found = self.embedding.index.find(some).tolist()
+            known, new = (
+                [w for w, i in zip(some, found, strict=True) if (i < 0) == lacking]
+                for lacking in (False, True)
+            )
+            matches = [self.embedding.words[i] for i in found if i >= 0]
+            of_known = iter(explain_known(known, matches, self.lexicon) if known else ())
+            of_new = iter(
+                explain_estimates(
+                    new,
+                    self.unknown.estimate(new, np.full(len(new), -1)),
+                    self.unknown.reader.analyser,
+                )
+                if new
+                else ()
+            )
+            return [next(of_new if i < 0 else of_known) for i in found]
 
         words = listed(words)
         batches = in_parallel(told, (words[span] for span in _batches(len(words))))
@@ -141,7 +172,7 @@ class Model:
         ]
         words, entries = old.words + extra, np.append(old.entries, np.full(len(extra), -1))
         if reestimate_below:
-            entries[self.morphology.lexicon.counts.is_rare(words, reestimate_below)] = -1
+            entries[self.counts.is_rare(words, reestimate_below)] = -1
         changed = np.flatnonzero(entries < 0)
         rows = self.vectors([words[i] for i in changed], reestimate_below)
         blank = changed[np.isclose(unit(rows) @ unit(self.unknown.reader.centre), 1)]
@@ -166,28 +197,51 @@ class Model:
             self.embedding.save(draft / "vectors")
             self.paper_rules.to_parquet(draft / "rules.parquet")
             np.save(draft / "operators.npy", self.operators)
-            self.morphology.lexicon.save(draft / "lexicon")
-            self.ranker.save(draft / "families")
-            self.morphology.save_operators(draft / "families")
+            self.counts.save(draft / "counts.parquet")
+            save_lexicon(self.lexicon, draft / "lexicon")
             self.unknown.save(draft / "unknown")
-            (draft / "settings.json").write_text(json.dumps({"min_cosine": self.min_cosine}))
+            settings = {"min_cosine": self.min_cosine, "ranker": self.ranker.weights}
+            (draft / "settings.json").write_text(json.dumps(settings))
+
+    @classmethod
+    def of(
+        cls,
+        rules: pd.DataFrame,
+        operators: np.ndarray,
+        counts: Counts,
+        lexicon: Lexicon,
+        min_cosine: float,
+    ) -> "Model":
+        """From the paper's matrices and a lexicon. The unknown-word estimator is fitted here."""
+        ranker, unknown = Ranker(lexicon, WEIGHTS), UnknownWords.fit(lexicon)
+        return cls(lexicon.vectors, rules, operators, counts, lexicon, ranker, unknown, min_cosine)
 
 
 def load(folder: PathLike) -> Model:
     """Open a saved model. Its large arrays are mapped into memory, not read."""
-    with reading_folder(folder) as folder:
-        vectors = Vectors.load(folder / "vectors")
-        ranker = Ranker.load(folder / "families", Lexicon.load(folder / "lexicon"))
-        ranker.families.load_operators(folder / "families")
-        return Model(
-            vectors,
+    with reading_folder(folder) as (folder, version):
+        vectors, settings = (
+            Vectors.load(folder / "vectors"),
+            json.loads((folder / "settings.json").read_text()),
+        )
+        paper = (
             pd.read_parquet(folder / "rules.parquet"),
             np.load(folder / "operators.npy", mmap_mode="r"),
-            ranker.families,
-            ranker,
-            UnknownWords.load(folder / "unknown", vectors, ranker.families),
-            **json.loads((folder / "settings.json").read_text()),
         )
+        counts = Counts.load(folder / ("lexicon/" * (version == 2) + "counts.parquet"))
+        if version > 2:
+            lexicon = load_lexicon(folder / "lexicon", vectors)
+            ranker, unknown = (
+                Ranker(lexicon, settings["ranker"]),
+                UnknownWords.load(folder / "unknown", lexicon),
+            )
+            return Model(vectors, *paper, counts, lexicon, ranker, unknown, settings["min_cosine"])
+    note(
+        f"{folder} has format 2, so its morphology is fitted again, which takes a minute or two. "
+        f"To keep the result: affixvec.load({str(folder)!r}).save(NEW_FOLDER)"
+    )
+    vectors = Vectors(vectors.words, vectors.entries, vectors.table, vectors.norms)  # a new index
+    return Model.of(*paper, counts, Lexicon.fit(vectors, counts), settings["min_cosine"])
 
 
 def fit(
@@ -218,24 +272,14 @@ def fit(
         known = frequencies_for(vectors.words, language, sorted_by_frequency)
     else:
         known = read_counts(counts) if isinstance(counts, str | os.PathLike) else Counts.of(counts)
-    lexicon = Lexicon.build(vectors, known)
     excluded = [(a, b) for a, b in exclude_pairs]
+    lexicon = Lexicon.fit(vectors, known, excluded)
     affixes = find_affixes(known.table["word"], bounds.branching_factor)
     candidates = find_candidates(known, affixes, bounds.min_frequency)
     rules, pairs = find_rules(
         candidates, vectors, bounds.min_similarity, bounds.min_pairs, excluded
     )
-    ranker = Ranker.fit(lexicon, excluded)
-    unknown = UnknownWords.fit(vectors, ranker.families)
-    return Model(
-        vectors,
-        rules,
-        fit_operators(pairs, vectors),
-        ranker.families,
-        ranker,
-        unknown,
-        bounds.min_cosine,
-    )
+    return Model.of(rules, fit_operators(pairs, vectors), known, lexicon, bounds.min_cosine)
 
 
 def _batches(words: int) -> list[slice]:

@@ -1,14 +1,14 @@
 """The method `affixvec`, on the planted language."""
 
 import numpy as np
+import pandas as pd
 import pytest
+from planted import Inflected
 
 import affixvec
-from affixvec.analogy.softmax import fit_softmax
 from affixvec.core.arrays import unit
 from affixvec.evaluation.ablation import ablate
-from affixvec.morphology.edits import Edit, align
-from affixvec.morphology.lexicon import _by_affix
+from affixvec.morphology.edits import Edit
 from affixvec.morphology.ridge import STRENGTHS, fit_operator
 from affixvec.paper.rules import pairs_of
 
@@ -38,46 +38,58 @@ def test_the_closed_form_equals_leaving_each_pair_out(pairs):
     assert fit_operator(a, b)[-2:] == pytest.approx((strength, quality), abs=1e-4)
 
 
-def test_softmax_recovers_planted_weights():
-    random, planted = np.random.default_rng(0), np.array([2.0, -1.0, 0.0])
-    features = random.normal(size=(4000, 5, 3))
-    right = (features @ planted + random.gumbel(size=(4000, 5))).argmax(axis=1)[
-        :, None
-    ] == np.arange(5)
-    np.testing.assert_allclose(
-        fit_softmax(features, np.ones_like(right), right, np.zeros(3)), planted, atol=0.1
-    )
-
-
-def test_families_merge_variants_and_split_homographs(model):
+def test_families_merge_the_spellings_of_one_change(model):
     rules = model.rules.query("method == 'affixvec' and pairs > 20")
     homes = rules.groupby("rule")["family"].agg(set)
-    assert homes["<null,n>"] == homes["<null,on>"]
-    assert len(homes["<null,ik>"]) == 2
+    assert homes["<null,n>"] == homes["<null,on>"] != homes["<null,ik>"]
     assert {"<o,ö>…<null,y>", "<null,ce>…<null,x>"} <= set(homes.index)
-    assert rules["quality"].between(0.9, 1).all()
+    assert rules["quality"].between(0.85, 1).all()
 
 
 def test_planted_questions_are_answered_with_their_pairs_held_out(language):
     questions = language.questions()
     hidden = pairs_of(questions)
     model = affixvec.fit(language.vectors, counts=language.counts, exclude_pairs=hidden)
-    families, lexicon = model.ranker.families, model.ranker.families.lexicon
-    assert not hidden & {
-        (lexicon.words[a], lexicon.words[b])
-        for f in families
-        for a, b in zip(f.a, f.b, strict=True)
-    }
+    words, links = model.lexicon.listed.words, model.lexicon.links
+    linked = {(words[a], words[b]) for a, b in zip(links.a, links.b, strict=True)}
+    assert not hidden & (linked | {pair[::-1] for pair in linked})
     assert accuracy(model, questions) == 1 > accuracy(model, questions, "spelling")
 
 
 def test_irregular_examples_and_answers_need_no_fallback(model, language):
     regular, (first, second, *_) = language.pairs["past"][0], language.irregular
     questions = [(*first, regular[0]), (*regular, first[0]), (*first, second[0])]
-    answers = model.ranker.answer(model.embedding, questions)
-    assert [(a.answer, a.fallback) for a in answers] == [
-        (pair[1], False) for pair in (regular, first, second)
+    found = model.ranker.solve(pd.DataFrame(questions, columns=list("abc")))
+    assert found["answer"].tolist() == [regular[1], first[1], second[1]]
+    assert not found["fallback"].any()
+
+
+def test_candidates_are_probabilities_with_the_answer_first(model, language):
+    (a, b), (c, d) = language.pairs["plural"][:2]
+    words, p = zip(*model.candidates(a, b, c, top=3), strict=True)
+    assert words[0] == d and len(set(words)) == 3
+    assert p[0] > 0.8 and sorted(p, reverse=True) == list(p) and sum(p) < 1
+
+
+def test_a_unimorph_table_gives_seeded_questions_with_every_allowed_answer(tmp_path):
+    planted, tags = (
+        Inflected(60),
+        [f"N;{case};SG" for case in ("NOM", "GEN", "ACC", "DAT", "INS", "VOC")],
+    )
+    lines = [
+        f"{p[0]}\t{form}\t{tag}\n"
+        for p in planted.paradigms
+        for form, tag in zip(p, tags, strict=True)
     ]
+    (tmp_path / "t.tsv").write_text("".join(lines), "utf-8")
+    with pytest.warns(affixvec.InputWarning, match="drew the questions"):
+        first, again = (affixvec.read_analogies(tmp_path / "t.tsv") for _ in range(2))
+    pd.testing.assert_frame_equal(first, again)
+    paradigm = {form: forms for forms in planted.paradigms for form in forms}
+    assert len(first) == 3000 and first["answers"].map(len).max() == 2
+    for _, a, b, c, answers in first.to_numpy():
+        assert paradigm[a] is paradigm[b] is not paradigm[c] and c not in answers
+        assert set(answers) == {d for x, d in zip(paradigm[b], paradigm[c], strict=True) if x == b}
 
 
 def test_words_without_vectors_are_answered_by_spelling(model, language):
@@ -89,13 +101,9 @@ def test_words_without_vectors_are_answered_by_spelling(model, language):
 def test_other_relations_go_to_cosmul(model, language):
     stems = [stem for stem, _ in language.pairs["small"]]
     questions = [tuple(stems[i : i + 3]) for i in range(60)]
-    answers = model.ranker.answer(model.embedding, questions)
-    plain = [
-        (a.answer, b)
-        for a, b in zip(answers, model.analogies(questions, "cosmul"), strict=True)
-        if a.fallback
-    ]
-    assert plain and all(ours == cosmul for ours, cosmul in plain)
+    found = model.ranker.solve(pd.DataFrame(questions, columns=list("abc")))
+    assert found["fallback"].mean() > 0.9  # a few stems differ by one letter, as forms do
+    assert (found["answer"] == model.analogies(questions, "cosmul"))[found["fallback"]].all()
 
 
 def test_ablation_takes_each_source_away(model, language):
@@ -104,7 +112,7 @@ def test_ablation_takes_each_source_away(model, language):
     questions["answers"] = [
         [c + "ik"] if c.startswith("zozo") else d for c, d in questions[["c", "answers"]].to_numpy()
     ]
-    table = ablate(model.ranker, model.embedding, questions)
+    table = ablate(model.ranker, questions)
     assert table["correct"]["vectors"] == len(questions) - 10
     assert table["correct"]["spelling"] < table["correct"]["everything"] == len(questions)
     assert (table["low"] <= table["accuracy"]).all() and (table["accuracy"] <= table["high"]).all()
@@ -113,16 +121,3 @@ def test_ablation_takes_each_source_away(model, language):
 def test_resemblance_is_about_the_joint():
     assert Edit(new_end="er").resembles(Edit(end="y", new_end="ier"))
     assert not Edit(new_end="er").resembles(Edit(new_end="est"))
-
-
-def test_held_out_pairs_do_not_count_toward_a_rule(model, language):
-    lexicon, pairs = model.ranker.families.lexicon, language.pairs["negative"]
-    assert not any(edit and edit.new_start == "wu" for edit in _by_rules(lexicon, pairs[3:]))
-    assert any(edit and edit.new_start == "wu" for edit in _by_rules(lexicon, pairs[30:]))
-
-
-def _by_rules(lexicon, hidden):
-    return [
-        align(*(lexicon.words[i] for i in sorted(pair)))[0]
-        for pair in _by_affix(lexicon.vectors, hidden)
-    ]

@@ -324,3 +324,17 @@ def test_spacy_keys_without_a_string_are_left_out(tmp_path):
     vocab.to_disk(tmp_path)
     with pytest.warns(affixvec.InputWarning, match="1 vector.* missing"):
         assert affixvec.read_vectors(tmp_path).words == ["walk"]
+
+
+def test_floret_gives_spacys_vectors_for_the_words_asked(tmp_path):
+    from spacy.vectors import Vectors as Table
+    from spacy.vocab import Vocab
+
+    vocab, data = Vocab(), np.random.default_rng(0).normal(size=(500, 4)).astype(np.float32)
+    vocab.vectors = Table(
+        strings=vocab.strings, data=data, mode="floret", minn=3, maxn=4, hash_count=2
+    )
+    vocab.to_disk(tmp_path)
+    found = affixvec.read_vectors(tmp_path, vocabulary=["talo", "talossa"])
+    np.testing.assert_allclose(found.matrix, [vocab.get_vector(w) for w in found.words], atol=1e-6)
+    assert affixvec.read_vectors(tmp_path, language="is").words[0] == "og"

@@ -74,10 +74,14 @@ def test_model_sweep_and_report_as_a_module(tmp_path, language):
         results="out",
         sweep=grid,
         expand="words.txt",
+        treebanks={"toy": "toy.conllu"},
         similarity={"rw": "rated.txt"},
         unknown_words={"hide_below": 60_000, "test_above": 100, "segmentation": "segmented.tsv"},
     )
     (stem, form), other = language.pairs["negative"][0], language.pairs["small"][0][0]
+    plural = language.pairs["plural"][0][1]
+    rows = [f"{i}\t{w}\t{other}\tNOUN" + "\t_" * 6 for i, w in enumerate((other, plural), 1)]
+    (tmp_path / "toy.conllu").write_text("\n".join(["# text", *rows]))
     (tmp_path / "words.txt").write_text(f"wu{other}\n")
     (tmp_path / "segmented.tsv").write_text(f"wu{other}\twu @@{other}\t010\n")
     (tmp_path / "rated.txt").write_text(f"{stem} {form} 9\n{stem} {other} 1\n{other} wu{other} 9\n")
@@ -95,6 +99,8 @@ def test_model_sweep_and_report_as_a_module(tmp_path, language):
         "unknown_words.csv",
         "segmentation.csv",
         "msr_ablation.csv",
+        "lemmas.csv",
+        "lexicon/toy.parquet",
     ]
     steps = project.run(*(f"out/{name}" for name in targets), snakefile=tmp_path / "Snakefile")
     assert {"sweep_point", "html_report"} <= steps
@@ -114,7 +120,14 @@ def test_model_sweep_and_report_as_a_module(tmp_path, language):
     assert keyed[f"wu{other}"].tolist() == model.vectors([f"wu{other}"])[0].tolist()
     rank1 = table(project, "unknown_words.csv").query("hidden").set_index("method")["rank1"]
     assert rank1["affixvec"] > 0.5 > rank1["mean vector"]
-    assert table(project, "segmentation.csv")["accuracy"].tolist() == [1, 1]
+    segmented = table(project, "segmentation.csv").query("method == 'affixvec'")
+    assert segmented["accuracy"].tolist() == segmented["f1"].tolist() == [1, 1]
+    right = table(project, "lemmas.csv").set_index("method")["accuracy"]
+    assert (right["affixvec"], right["unchanged"]) == (1, 0.5)
+    assert (
+        pd.read_parquet(tmp_path / "out/lexicon/toy.parquet").set_index("word")["lemma"][plural]
+        == other
+    )
     assert len(table(project, "msr_ablation.csv")) == 8
 
     page = project.read("report.html")

@@ -1,43 +1,25 @@
-# The method `affixvec`, and the saved model.
+# The lexicon, the method `affixvec`, and the saved model.
 
 
 rule lexicon:
-    """The frequent words."""
+    """Links, paradigms, families and affixes."""
     input:
         stamp=stamp("lexicon"),
         counts=counts_file("counts.parquet"),
         vectors=VECTORS,
+        held_out=held_out_questions,
     output:
-        lexicon=directory(f"{CACHE}/embeddings/{{embedding}}/lexicon"),
+        lexicon=directory(f"{LEARNED}/lexicon"),
     log:
-        f"{LOGS}/lexicon/{{embedding}}.log",
+        f"{LOGS}/lexicon/{{embedding}}-{{pairs}}.log",
     priority: 1
     conda:
         ENV
     threads: half_the_cores
     resources:
-        mem_mb=memory(2000),
+        mem_mb=memory(3000),
     script:
         "../scripts/lexicon.py"
-
-
-rule families:
-    """Rule families, and the weights of the ranking."""
-    input:
-        stamp=stamp("families"),
-        lexicon=rules.lexicon.output.lexicon,
-        held_out=held_out_questions,
-    output:
-        ranker=directory(f"{LEARNED}/families"),
-    log:
-        f"{LOGS}/families/{{embedding}}-{{pairs}}.log",
-    priority: 1
-    conda:
-        ENV
-    resources:
-        mem_mb=2000,
-    script:
-        "../scripts/families.py"
 
 
 rule ranked:
@@ -47,7 +29,6 @@ rule ranked:
         questions=rules.questions.output.questions,
         vectors=VECTORS,
         lexicon=rules.lexicon.output.lexicon,
-        ranker=rules.families.output.ranker,
     output:
         ranked=f"{LEARNED}/ranked/{{questions}}.parquet",
     log:
@@ -86,8 +67,8 @@ rule rule_table:
     """The paper's rules and the families' rules, with examples and quality."""
     input:
         stamp=stamp("rule_table"),
-        lexicon=rules.lexicon.output.lexicon,
-        ranker=f"{ALL_PAIRS}/families",
+        vectors=VECTORS,
+        lexicon=f"{ALL_PAIRS}/lexicon",
         rules=f"{ALL_PAIRS}/rules.parquet",
     output:
         rules=f"{RESULTS}/rules/{{embedding}}.parquet",
@@ -106,9 +87,9 @@ rule model:
     """Add the unknown-word model, and save what `affixvec.load` opens."""
     input:
         stamp=stamp("model", settings["analogy"]),
+        counts=counts_file("counts.parquet"),
         vectors=VECTORS,
-        lexicon=rules.lexicon.output.lexicon,
-        ranker=f"{ALL_PAIRS}/families",
+        lexicon=f"{ALL_PAIRS}/lexicon",
         rules=f"{ALL_PAIRS}/rules.parquet",
         operators=f"{ALL_PAIRS}/operators.npy",
     output:
@@ -122,3 +103,41 @@ rule model:
         mem_mb=memory(2000),
     script:
         "../scripts/model.py"
+
+
+rule word_table:
+    """Every listed word with its lemma, and every lemma with its parent."""
+    input:
+        stamp=stamp("word_table"),
+        vectors=VECTORS,
+        lexicon=f"{ALL_PAIRS}/lexicon",
+    output:
+        table=f"{RESULTS}/lexicon/{{embedding}}.parquet",
+    log:
+        f"{LOGS}/word_table/{{embedding}}.log",
+    conda:
+        ENV
+    threads: THREADS
+    resources:
+        mem_mb=memory(1500),
+    script:
+        "../scripts/word_table.py"
+
+
+rule lemmas:
+    """Our lemmas and the peers' against the treebanks."""
+    input:
+        stamp=stamp("lemmas", installed("PyStemmer", "simplemma"), treebanks),
+        download=lambda w: downloads(*treebanks(w))(w),
+        vectors=VECTORS,
+        lexicon=f"{ALL_PAIRS}/lexicon",
+    output:
+        table=f"{CACHE}/embeddings/{{embedding}}/lemmas.parquet",
+    log:
+        f"{LOGS}/lemmas/{{embedding}}.log",
+    conda:
+        ENV
+    resources:
+        mem_mb=memory(1500),
+    script:
+        "../scripts/lemmas.py"

@@ -4,7 +4,7 @@ import os
 import re
 import sys
 import time
-from importlib.metadata import version
+from importlib.metadata import distributions, version
 from itertools import product
 
 from snakemake.cli import get_argument_parser

@@ -8,7 +8,8 @@ TOKENS = expand(rules.tokenize_shard.output.tokens, shard=SHARDS)
 rule import_vectors:
     """Read a file of vectors."""
     input:
-        stamp=stamp("import_vectors", sources=lambda w: [f"embeddings.{w.embedding}"]),
+        stamp=stamp("import_vectors", floret_settings, lambda w: [f"embeddings.{w.embedding}"]),
+        counts=floret_counts,
         download=downloads("embeddings.{embedding}"),
     output:
         vectors=directory(VECTORS),

@@ -19,6 +19,36 @@ def counts_inputs(wildcards):
     }
 
 
+def floret_settings(wildcards):
+    """Floret vectors have no words, so they are made for the counted ones."""
+    own = settings["embeddings"][wildcards.embedding]
+    # Whether a download is floret shows only later; it then takes wordfreq's words.
+    floret = plan.is_floret(wildcards.embedding) and "vocabulary" not in own
+    return {
+        "language": own.get("language") or (settings["language"] if floret else None),
+        "floret": floret,
+    }
+
+
+def floret_counts(wildcards):
+    counted = plan.frequencies(wildcards.embedding)[0] != "vectors"
+    return [counts_file("counts.parquet")(wildcards)] * (
+        counted and floret_settings(wildcards)["floret"]
+    )
+
+
+@plain_errors()
+def treebanks(wildcards):
+    if not (names := plan.sets("treebanks")):
+        raise InputError("setting treebanks: name one, as in `treebanks: {ewt: {path: FOLDER}}`")
+    return [f"treebanks.{name}" for name in names]
+
+
+def installed(*peers):
+    """Their versions, so that installing a peer reruns the steps that compare with it."""
+    return lambda _: {peer: [found.version for found in distributions(name=peer)] for peer in peers}
+
+
 def excerpt_stamp(wildcards):
     source = {key: value for key, value in plan.source("corpus").items() if key != "shard_mb"}
     values = source | {"language": settings["language"]}
@@ -96,8 +126,7 @@ def ablation_inputs(wildcards):
     folders, questions = [f"{CACHE}/embeddings/{name}" for name in DENSE], wildcards.questions
     return {
         "vectors": [f"{folder}/vectors" for folder in folders],
-        "lexicons": [f"{folder}/lexicon" for folder in folders],
-        "rankers": [f"{f}/{pairs_for(p, questions)}/families" for f in folders for p in PROTOCOLS],
+        "lexicons": [f"{f}/{pairs_for(p, questions)}/lexicon" for f in folders for p in PROTOCOLS],
     }
 
 

@@ -76,22 +76,22 @@ rule hidden_words:
         "../scripts/hidden_words.py"
 
 
-rule bases:
-    """How often `explain` names the right base word."""
+rule segments:
+    """Our segments and Morfessor's against a segmented word list."""
     input:
-        stamp=stamp("bases", sources=["unknown_words.segmentation"]),
+        stamp=stamp("segments", installed("morfessor"), ["unknown_words.segmentation"]),
         download=downloads("unknown_words.segmentation"),
         model=rules.model.output.model,
     output:
         table=f"{CACHE}/embeddings/{{embedding}}/segmentation.parquet",
     log:
-        f"{LOGS}/bases/{{embedding}}.log",
+        f"{LOGS}/segments/{{embedding}}.log",
     conda:
         ENV
     resources:
         mem_mb=memory(3000),
     script:
-        "../scripts/bases.py"
+        "../scripts/segments.py"
 
 
 rule collect:
@@ -100,7 +100,7 @@ rule collect:
         stamp=stamp("collect", {"embeddings": DENSE}),
         tables=[f"{CACHE}/embeddings/{embedding}/{{table}}.parquet" for embedding in DENSE],
     output:
-        table=f"{RESULTS}/{{table,unknown_words|segmentation}}.csv",
+        table=f"{RESULTS}/{{table,unknown_words|segmentation|lemmas}}.csv",
     log:
         f"{LOGS}/collect/{{table}}.log",
     conda:

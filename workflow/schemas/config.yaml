@@ -91,10 +91,11 @@ properties:
       min_cosine: {<<: *names, items: *cosine}
   similarity: *sources
   categories: *sources
-  synonyms:
+  synonyms: &fixed_layout
     <<: *sources
     additionalProperties: {type: object, properties: {<<: *source_keys, member: *text}}
   preferences: *sources
+  treebanks: *fixed_layout
   compare: *names
   unknown_words:
     type: object

@@ -3,13 +3,14 @@
 import pandas as pd
 from common import Job, run
 
-from affixvec.morphology.families import Families, rule_table
-from affixvec.morphology.lexicon import Lexicon
+from affixvec.core.vectors import Vectors
+from affixvec.morphology.families import rule_table
+from affixvec.morphology.storage import load_lexicon
 
 
 def main(job: Job) -> None:
-    families = Families.load(job.input.ranker, Lexicon.load(job.input.lexicon))
-    rule_table(pd.read_parquet(job.input.rules), families.table()).to_parquet(job.output.rules)
+    lexicon = load_lexicon(job.input.lexicon, Vectors.load(job.input.vectors))
+    rule_table(pd.read_parquet(job.input.rules), lexicon.families).to_parquet(job.output.rules)
 
 
 run(main)

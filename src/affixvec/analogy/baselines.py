@@ -70,15 +70,18 @@ def _scorer(formulas: list[Formula], abc: np.ndarray) -> Scorer:
     return score
 
 
-def _head_start(vectors: Vectors, probes: np.ndarray, scorer: Scorer, exclude: np.ndarray) -> Best:
-    """The best among the questions' own words, which sets a high bar from the first block on.
+def _head_start(
+    vectors: Vectors, probes: np.ndarray, scorer: Scorer, exclude: np.ndarray, k: int
+) -> Best:
+    """A score to beat from the first block on: the kth best among the questions' own words.
 
-    Its score is lowered a little, so that the search proper finds it again and settles any tie.
+    It is lowered a little, so that the search proper finds those words again.
     """
     own = Vectors([], np.arange(len(probes)), vectors.table[probes], vectors.norms[probes])
     banned = np.where(np.isin(exclude, probes), probes.searchsorted(exclude), -1)
-    found, scores = search(own, own.unit(slice(None)), scorer, banned, Best.empty(len(exclude)))
-    return Best(np.where(found < 0, -1, probes[found]), scores - 1e-4 * (np.abs(scores) + 1))
+    found, scores = search(own, own.unit(slice(None)), scorer, banned, Best.empty(len(exclude), k))
+    least = scores[:, -1:].repeat(k, axis=1)
+    return Best(np.full_like(found, -1), least - 1e-4 * (np.abs(least) + 1))
 
 
 def question_entries(vectors: Vectors, questions: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
@@ -99,7 +102,8 @@ def solve_baselines(
 ) -> dict[str, list[str | None]]:
     """Per method, an answer for each question. All but `spelling` need its three words' vectors."""
     searched = [method for method in methods if method != "spelling"]
-    found = _search(vectors, questions, searched, epsilon) if searched else {}
+    best = _search(vectors, questions, searched, epsilon).entries
+    found = {m: vectors.names(row[:, 0]) for m, row in zip(searched, best, strict=True)}
     if "spelling" in methods:
         found["spelling"] = by_spelling(questions)
     return found
@@ -113,18 +117,27 @@ def by_spelling(questions: pd.DataFrame) -> list[str | None]:
     return [word and recase(word, tidy(like)) for word, like in zip(changed, c, strict=True)]
 
 
+def best_by_cosmul(vectors: Vectors, questions: list[tuple[str, str, str]], k: int) -> Best:
+    table = pd.DataFrame(questions, columns=list("abc"), dtype=object)
+    return Best(*(found[0] for found in _search(vectors, table, ["cosmul"], None, k)))
+
+
 def _search(
-    vectors: Vectors, questions: pd.DataFrame, methods: list[str], epsilon: float | None
-) -> dict[str, list[str | None]]:
+    vectors: Vectors, questions: pd.DataFrame, methods: list[str], epsilon: float | None, k: int = 1
+) -> Best:
+    """Methods × questions × k."""
     epsilon = epsilon or (EPSILON if vectors.dense else SPARSE_EPSILON)
     entries, exclude = question_entries(vectors, questions)
-    known = np.flatnonzero((entries >= 0).all(axis=1))
-    answers = np.full((len(methods), len(entries)), -1)
+    known = np.flatnonzero((entries >= 0).all(axis=1) & bool(methods))
+    shape = (len(methods), len(entries), k)
+    best = Best(np.full(shape, -1), np.zeros(shape, np.float32))
     for rows in (known[span] for span in spans(len(known), _BATCH)):
         probes, abc = np.unique(entries[rows], return_inverse=True)
         scorer = _scorer([_formula(m, vectors, entries[rows], epsilon) for m in methods], abc)
         banned = np.tile(exclude[rows], (len(methods), 1))
-        start = _head_start(vectors, probes, scorer, banned)
-        best = search(vectors, vectors.unit(probes), scorer, banned, start)
-        answers[:, rows] = best.entries.reshape(len(methods), -1)
-    return {method: vectors.names(row) for method, row in zip(methods, answers, strict=True)}
+        start = _head_start(vectors, probes, scorer, banned, k)
+        for table, found in zip(
+            best, search(vectors, vectors.unit(probes), scorer, banned, start), strict=True
+        ):
+            table[:, rows] = found.reshape(len(methods), -1, k)
+    return best

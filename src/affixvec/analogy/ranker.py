@@ -1,127 +1,144 @@
-"""The method `affixvec`: one ranking of each shortlist, by a weighted sum of its evidence."""
+"""The method `affixvec`: one ranking of each shortlist, by a weighted sum of its features."""
 
 import json
-import math
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from affixvec.analogy.baselines import solve_baselines
-from affixvec.analogy.features import Question, Shortlists, shortlist
-from affixvec.analogy.training import VARIANTS, learn_weights
-from affixvec.core.arrays import spans
+from affixvec.analogy.examples import Examples, Question, read_examples
+from affixvec.analogy.features import features_of
+from affixvec.analogy.shortlist import SOURCES, Shortlist, shortlist
+from affixvec.core.arrays import best_few, groups, spans
 from affixvec.core.threads import one_blas_thread, progress
-from affixvec.core.vectors import Vectors
-from affixvec.core.words import fold
-from affixvec.morphology.families import Families
-from affixvec.morphology.grouping import NO_FAMILY
-from affixvec.morphology.lexicon import Lexicon, related_pairs
-from affixvec.morphology.membership import OPTIONS, find_families
-from affixvec.paper.rules import WordPairs
+from affixvec.core.words import fold, recase, same_case
+from affixvec.morphology.lexicon import Lexicon
+from affixvec.morphology.scoring import Features, Weights, score, softmax
 
-_CONVINCING = 3.0  # an answer's lead over c itself
-
-
-class Answer(NamedTuple):
-    answer: str | None = None
-    rule: str | None = None
-    cosine: float = np.nan
-    fallback: bool = False
+WEIGHTS: Weights = json.loads(Path(__file__).with_suffix(".json").read_bytes())
+VARIANTS = {
+    "vectors": ("vectors",),
+    "spelling": ("spelling",),
+    "spelling+counts": ("spelling", "counts"),
+    "everything": SOURCES,
+}
+_BATCH = 4000
 
 
-@dataclass
+class Evidence(NamedTuple):
+    examples: Examples
+    found: Shortlist
+    features: Features
+
+
+def evidence(
+    lexicon: Lexicon, questions: list[Question], sources: Collection[str] = SOURCES
+) -> Evidence:
+    examples = read_examples(lexicon, questions, "spelling" in sources)
+    if "vectors" not in sources:
+        examples = examples._replace(by_meaning=np.zeros(len(questions), bool))
+    found = shortlist(lexicon, questions, examples, sources)
+    wanted = {*sources, "meaning", *(["all"] if set(sources) == set(SOURCES) else [])}
+    by_source = features_of(lexicon, examples, found)
+    features = {
+        n: v for source, some in by_source.items() if source in wanted for n, v in some.items()
+    }
+    return Evidence(examples, found, features)
+
+
+@dataclass(frozen=True)
 class Ranker:
-    families: Families
-    weights: dict[str, np.ndarray]  # per variant, over FEATURES
+    lexicon: Lexicon
+    weights: Weights  # per variant
 
-    @classmethod
-    def fit(cls, lexicon: Lexicon, exclude_pairs: WordPairs = ()) -> Self:
-        with one_blas_thread():
-            families = find_families(lexicon, related_pairs(lexicon, exclude_pairs))
-            return cls(families, learn_weights(families))
-
-    def solve(
-        self, vectors: Vectors, questions: pd.DataFrame, variant: str = "everything"
+    def candidates(
+        self, questions: list[Question], top: int = 1, variant: str = "everything"
     ) -> pd.DataFrame:
-        """Columns answer, rule (the family's main one), cosine (to its operator) and fallback."""
-        asked = list(zip(*(questions[name].tolist() for name in "abc"), strict=True))
-        batches = progress("Ranking", spans(len(asked), 50_000))
-        rows = [row for span in batches for row in self.answer(vectors, asked[span], variant)]
-        table = pd.DataFrame(rows, columns=Answer._fields)
-        return table.astype({"answer": str, "rule": str, "cosine": float, "fallback": bool})
-
-    def answer(
-        self, vectors: Vectors, questions: list[Question], variant: str = "everything"
-    ) -> list[Answer]:
+        """The best few per `question`: answer, probability, family, and whether `by_meaning`."""
+        tables = []
         with one_blas_thread():
-            answers, reached, sure = self._rank(vectors, questions, variant, 0)
-            # Where the likeliest family has no convincing answer, the next ones get their turn.
-            pending = np.flatnonzero(~sure & np.isfinite(reached))
-            for rank in range(1, OPTIONS):
-                if not len(pending):
-                    break
-                asked = [questions[i] for i in pending]
-                found, scores, settled = self._rank(vectors, asked, variant, rank)
-                for i, answer, score in zip(pending, found, scores, strict=True):
-                    if score > reached[i]:
-                        answers[i], reached[i] = answer, score
-                pending = pending[~settled & np.isfinite(scores)]
-        # An example that fits no family is not morphology, unless copying it gives a real word.
-        unfit = np.flatnonzero(~sure & np.isinf(reached))
-        if len(unfit) and "vectors" in VARIANTS[variant]:
-            plain = pd.DataFrame([questions[i] for i in unfit], columns=list("abc"))
-            words = solve_baselines(vectors, plain, ["cosmul"])["cosmul"]
-            for i, word in zip(unfit, words, strict=True):
-                answers[i] = Answer(word, fallback=True) if word else answers[i]
-        return answers
+            for span in progress("Ranking", spans(len(questions), _BATCH) or [slice(0, 0)]):
+                examples, found, features = evidence(
+                    self.lexicon, questions[span], VARIANTS[variant]
+                )
+                scores = score(features, self.weights[variant])
+                # The probabilities leave room for an answer that is not on the shortlist.
+                missed = (self.weights["calibration"][n] for n in ("missed_by_meaning", "missed"))
+                p = (
+                    softmax(found.question, scores)
+                    * (1 - np.where(examples.by_meaning, *missed))[found.question]
+                )
+                best = best_few(found.question, scores, top)
+                asked, by_meaning = found.question[best], examples.by_meaning[found.question[best]]
+                rows = zip(
+                    asked.tolist(), found.word[best].tolist(), by_meaning.tolist(), strict=True
+                )
+                answers = [
+                    _cased(found.words[w], questions[span.start + i], how) for i, w, how in rows
+                ]
+                columns = {
+                    "question": asked + span.start,
+                    "answer": pd.Series(answers, dtype=str),
+                    "probability": p[best],
+                }
+                table = pd.DataFrame(
+                    columns | {"family": examples.family[asked], "by_meaning": by_meaning}
+                )
+                # c alone on the shortlist is no answer, if the example shows no change to apply.
+                alone = np.bincount(found.question, minlength=len(examples.abc))[asked] == 1
+                shown = (examples.family >= 0) | (examples.edit >= 0)
+                tables.append(table[~alone | by_meaning | shown[asked]])
+        return pd.concat(tables, ignore_index=True)
 
-    def _rank(
-        self, vectors: Vectors, questions: list[Question], variant: str, rank: int
-    ) -> tuple[list[Answer], np.ndarray, np.ndarray]:
-        """Each question's best answer under one family, its score, and whether it convinces."""
-        lists, prior, fit = shortlist(self.families, vectors, questions, VARIANTS[variant], rank)
-        scores = np.vecdot(lists.features, self._weights(lists, fit, variant)[:, None])
-        scores[lists.words == ""] = -np.inf
-        unchanged = scores[:, 0].copy()
-        # Only vectors can show that a word is its own answer, short of an example that says so.
-        echo = np.array([fold(a) == fold(b) for a, b, _ in questions])
-        scores[~lists.has_vectors & ~echo, 0] = -np.inf
-        best = np.arange(len(scores)), scores.argmax(axis=1)
-        words = np.where(np.isfinite(scores[best]), lists.words[best], "")
-        forward = np.where(lists["has_vector"][best], lists["forward"][best], np.nan)
-        answers = list(map(self._described, words, lists.family.tolist(), forward.tolist()))
-        convincing = (scores[best] - unchanged >= _CONVINCING) & ~echo
-        real = (lists["like_example"][best] > 0) & (lists["listed"][best] > 0)
-        sure = np.where(lists.family == NO_FAMILY, real, convincing)
-        return answers, np.maximum(scores[best], -1e6) + prior, sure
+    def answers(self, questions: pd.DataFrame, variant: str = "everything") -> pd.Series:
+        """Each question's best answer, or NaN."""
+        best = self.candidates(_triples(questions), 1, variant)
+        return best.set_index("question")["answer"].reindex(range(len(questions)))
 
-    def _weights(self, lists: Shortlists, fit: np.ndarray, variant: str) -> np.ndarray:
-        """A row per question. The worse an example fits its family, the more it counts itself."""
-        weights = self.weights[variant]
-        if variant != "everything":
-            return weights[None]
-        doubt = 1 / (1 + np.exp(-fit @ self.weights["doubt"][:-1] - self.weights["doubt"][-1]))
-        doubt *= lists["like_example"].any(axis=1) & (fit[:, 0] != 0)
-        blended = weights + doubt[:, None] * (self.weights["wrong"] - weights)
-        return np.where(lists.has_vectors[:, None], blended, self.weights["spelling+counts"])
+    def solve(self, questions: pd.DataFrame) -> pd.DataFrame:
+        """A row per question: answer, probability, the family's main rule, cosine and fallback."""
+        asked = _triples(questions)
+        best, families, vectors = (
+            self.candidates(asked),
+            self.lexicon.families,
+            self.lexicon.vectors,
+        )
+        family = np.where(best["by_meaning"], -1, best["family"])
+        names = np.array([*map(str, self.lexicon.rules.edits(families.main_rule)), None], object)
+        c, d = (
+            vectors.find([asked[i][2] for i in best["question"]]),
+            vectors.find(best["answer"].tolist()),
+        )
+        cosine, known = (
+            np.full(len(best), np.nan),
+            np.flatnonzero((c >= 0) & (d >= 0) & (family >= 0)),
+        )
+        for number, rows in groups(family[known]):
+            result = families.operator(number)(vectors.unit(c[known[rows]]))
+            cosine[known[rows]] = np.vecdot(result, vectors.unit(d[known[rows]]))
+        best = best.assign(
+            rule=pd.Series(names[family], dtype=str), cosine=cosine, fallback=best["by_meaning"]
+        )
+        table = best.set_index("question").reindex(range(len(asked)))
+        return table[["answer", "probability", "rule", "cosine"]].assign(
+            fallback=table["fallback"].eq(True)
+        )
 
-    def _described(self, word: str, number: int, forward: float) -> Answer:
-        if number == NO_FAMILY or not word:
-            return Answer(word or None)
-        family = self.families[number]
-        cosine = forward if math.isnan(forward) else forward + family.operator.quality
-        return Answer(word, family.name, cosine)
 
-    def save(self, folder: Path) -> None:
-        self.families.save(folder)
-        weights = {name: values.tolist() for name, values in self.weights.items()}
-        (folder / "weights.json").write_text(json.dumps(weights))
+def _triples(questions: pd.DataFrame) -> list[Question]:
+    return list(zip(*(questions[name].tolist() for name in "abc"), strict=True))
 
-    @classmethod
-    def load(cls, folder: Path, lexicon: Lexicon) -> Self:
-        saved = json.loads((folder / "weights.json").read_text())
-        weights = {name: np.array(values) for name, values in saved.items()}
-        return cls(Families.load(folder, lexicon), weights)
+
+def _cased(word: str, question: Question, by_meaning: bool) -> str:
+    """A form of c keeps c's case, unless the example changes it. Any other word follows b."""
+    a, b, c = question
+    if by_meaning:
+        return recase(word, b) if word == fold(word) else word
+    return (
+        recase(word, b)
+        if a[:1].isupper() != b[:1].isupper() == (not c[:1].isupper())
+        else same_case(word, c)
+    )

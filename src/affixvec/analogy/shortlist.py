@@ -1,71 +1,188 @@
-"""The candidates for one question, and what their spelling says about each."""
+"""One shortlist per question: c itself, its relatives and neighbours, spellings, CosMul's best."""
 
-import math
+from collections.abc import Collection
 from typing import NamedTuple
 
-from affixvec.core.words import fold, recase, tidy
-from affixvec.morphology.edits import Edit, align
-from affixvec.morphology.families import Families
-from affixvec.morphology.grouping import NO_FAMILY
+import numpy as np
+import pandas as pd
 
-NEAREST = 8  # candidates from the operator
-_SPELLED = 5  # from the family's edits
-_RESEMBLING = 3  # from the lexicon, changed much as the example is
-MOST = NEAREST + _SPELLED + _RESEMBLING + 2  # with c itself, and c under the example's own edit
-_RAREST = 1e-4  # the least probability of a spelling
+from affixvec.analogy.baselines import best_by_cosmul
+from affixvec.analogy.constants import CONSTANTS
+from affixvec.analogy.examples import Examples, Question
+from affixvec.core.arrays import best_few, group_max, runs
+from affixvec.core.hashing import Letters
+from affixvec.core.words import fold
+from affixvec.morphology.lexicon import Lexicon
 
-
-class Query(NamedTuple):
-    """What a shortlist depends on. Many questions share one."""
-
-    family: int
-    c: str
-    like: str  # a word in the case that the answer should have
-    edit: Edit | None  # the example's
+SOURCES = ("vectors", "spelling", "counts")
 
 
-class Spelling(NamedTuple):
-    regular: float = 0  # one of the family's edits gives it
-    likelihood: float = 0  # how likely that edit is for a word that ends as c does
-    as_example: float = 0  # the example's own edit gives it
-    like_example: float = 0  # or a near variant of that edit
-    shared: float = 0  # share of letters kept
-    other_family: float = 0  # its edit is at home in another family
-    taken: float = 0  # the family derives it from another word
-    unchanged: float = 0  # it is c itself
+class Shortlist(NamedTuple):
+    """A row per question and candidate, apart from `words`, `rows` and `entries`."""
+
+    words: list[str]  # the distinct candidates: in lower case, or as the embedding spells them
+    rows: np.ndarray  # in the word list
+    entries: np.ndarray  # in the embedding
+    question: np.ndarray
+    word: np.ndarray
+    rule: np.ndarray  # from c to it, or -1
+    link: np.ndarray  # the probability of its link to c, or 0
+    spelled: np.ndarray  # the probability that the example's family spells c so, or 0
+    default: np.ndarray  # the same for the example's default family
+    copied: np.ndarray  # the example's own edit gives it
+    resembling: np.ndarray  # an edit gives it that differs from the example's only at the joint
+    cosmul: np.ndarray  # its score, or 0 if it is not among the best
 
 
-def propose(
-    families: Families, query: Query, neighbours: list[str], by_spelling: bool
-) -> dict[str, Spelling]:
-    """c first, then the other candidates. `neighbours` are nearest to the operator's result."""
-    c = fold(query.c)
-    family = families[query.family] if query.family != NO_FAMILY else None
-    spelled = family.spell(c) if family and by_spelling else {}
-    copied = query.edit.apply(c) if query.edit else None
-    forms = [*sorted(spelled, key=spelled.__getitem__, reverse=True)[:_SPELLED], copied]
-    if query.edit and query.edit.side == "suffix":
-        relatives = families.lexicon.starting_with(c[: max(len(c) - len(query.edit.end) - 2, 3)])
-        alike = [word for word in relatives if query.edit.resembles(align(c, word)[0])]
-        forms += alike[:_RESEMBLING]
-    candidates = {form: recase(form, query.like) for form in forms if form}
-    for word in [word for word in neighbours if fold(word) != c][:NEAREST]:
-        candidates.setdefault(fold(word), word)
-    candidates.pop(c, None)
-    described = {tidy(query.c): Spelling(unchanged=1)}
-    for form, word in candidates.items():
-        edit, kept = align(c, form)
-        share = spelled.get(form, 0.0)
-        homes = families.of_edit.get(edit, {}) if edit and not share else {}
-        elsewhere = max((pairs for f, pairs in homes.items() if f != query.family), default=0)
-        origins = family.sources.get(form, ()) if family else ()
-        described[word] = Spelling(
-            share > 0,
-            math.log(max(share, _RAREST) / _RAREST) / 10,
-            form == copied,
-            form == copied or bool(query.edit and query.edit.resembles(edit)),
-            kept / min(len(c), len(form)),
-            math.log1p(elsewhere) / 5,
-            bool(origins) and c not in origins,
+def shortlist(
+    lexicon: Lexicon,
+    questions: list[Question],
+    examples: Examples,
+    sources: Collection[str] = SOURCES,
+) -> Shortlist:
+    """A source that is left out proposes nothing. Relatives rest on all three."""
+    c, found = [examples.words[i] for i in examples.abc[:, 2].tolist()], _Proposals(lexicon)
+    by_form = np.flatnonzero(~examples.by_meaning)
+    # A change that shows neither in the word list nor in the vectors can only be copied.
+    unseen = (examples.rule < 0) & (examples.entries[examples.abc[:, :2]] < 0).any(axis=1)
+    own = np.setdiff1d(by_form, examples.copied.word[unseen[examples.copied.word]])
+    found.add_words(own, [c[i] for i in own.tolist()])
+    if "spelling" in sources:
+        copied = examples.copied.take(~examples.by_meaning[examples.copied.word])
+        found.add_words(
+            copied.word, examples.edits.spell(copied, c), rule=examples.rule[copied.word], copied=1
         )
-    return described
+        _spell(lexicon, c, np.where(examples.by_meaning, -1, examples.family), found, "spelled")
+        _spell(lexicon, c, np.where(examples.by_meaning, -1, examples.default), found, "default")
+        _resemble(lexicon, c, examples, found)
+    if set(sources) == set(SOURCES):
+        _relate(lexicon, own, examples.rows[examples.abc[own, 2]], found)
+    if "vectors" in sources:
+        asked = np.flatnonzero(
+            examples.by_meaning
+            | ((examples.inflection < 0.5) & (examples.entries[examples.abc] >= 0).all(axis=1))
+            | ("spelling" not in sources)
+        )
+        best = best_by_cosmul(lexicon.vectors, [questions[i] for i in asked], CONSTANTS.by_meaning)
+        row, place = np.nonzero(best.entries >= 0)
+        names = [name or "" for name in lexicon.vectors.names(best.entries[row, place])]
+        names = [
+            n if examples.by_meaning[i] else fold(n) for n, i in zip(names, asked[row], strict=True)
+        ]
+        found.add_words(asked[row], names, cosmul=best.scores[row, place])
+    return found.merged()
+
+
+class _Proposals:
+    """Candidates are numbered by their rows in the word list, and those it lacks after them."""
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.lexicon, self.unlisted = lexicon, dict[str, int]()
+        self.parts: list[dict[str, np.ndarray]] = []
+
+    def add(self, question: np.ndarray, word: np.ndarray, **evidence: np.ndarray | int) -> None:
+        columns: dict[str, np.ndarray | int] = {
+            "question": question,
+            "word": word,
+            "rule": -1,
+            "link": 0,
+            "spelled": 0,
+            "default": 0,
+            "copied": 0,
+            "resembling": 0,
+            "cosmul": 0,
+            **evidence,
+        }
+        self.parts.append({name: np.broadcast_to(v, len(word)) for name, v in columns.items()})
+
+    def add_words(
+        self, question: np.ndarray, words: list[str], **evidence: np.ndarray | int
+    ) -> None:
+        rows, size = self.lexicon.listed.find(words), len(self.lexicon.listed)
+        for i in np.flatnonzero(rows < 0).tolist():
+            rows[i] = self.unlisted.setdefault(words[i], size + len(self.unlisted))
+        self.add(question, rows, **evidence)
+
+    def merged(self) -> Shortlist:
+        listed, more = self.lexicon.listed, list(self.unlisted)
+        columns = {
+            name: np.concatenate([part[name] for part in self.parts]) for name in self.parts[0]
+        }
+        keys, which = np.unique(
+            columns.pop("question") << 32 | columns.pop("word"), return_inverse=True
+        )
+        word, numbers = pd.factorize(keys & 0xFFFFFFFF)
+        words = [
+            listed.words[i] if i < len(listed) else more[i - len(listed)] for i in numbers.tolist()
+        ]
+        rows = np.where(numbers < len(listed), numbers, -1)
+        entries = np.append(listed.entry, -1)[rows]
+        entries[rows < 0] = self.lexicon.vectors.find([words[i] for i in np.flatnonzero(rows < 0)])
+        rule = group_max(which, columns.pop("rule"), len(keys), -1)
+        evidence = (
+            group_max(which, values.astype(np.float32), len(keys)) for values in columns.values()
+        )
+        return Shortlist(words, rows, entries, keys >> 32, word, rule, *evidence)
+
+
+def _spell(
+    lexicon: Lexicon, c: list[str], family: np.ndarray, found: _Proposals, evidence: str
+) -> None:
+    """By each of the family's edits that fits, as likely as it is for words that end as c does."""
+    families, letters = lexicon.families, Letters(c)
+    own, rules = (families.members[name].to_numpy() for name in ("family", "rule"))
+    start = own.searchsorted(family)
+    number = (own.searchsorted(family, "right") - start).clip(max=80)
+    applied = families.table.apply(letters, np.arange(len(c)).repeat(number), runs(start, number))
+    p = families.endings(letters, applied.word, rules[applied.edit], family[applied.word])
+    listed = lexicon.listed.by_hash(applied.hash) >= 0
+    kept = np.union1d(best_few(applied.word, p, CONSTANTS.spellings), np.flatnonzero(listed))
+    applied = applied.take(kept)
+    found.add_words(
+        applied.word,
+        families.table.spell(applied, c),
+        rule=rules[applied.edit],
+        **{evidence: p[kept] + 1e-6},
+    )
+
+
+def _resemble(lexicon: Lexicon, c: list[str], examples: Examples, found: _Proposals) -> None:
+    """A derivation's spellings have too few pairs to be sure of one family: rely, reliable."""
+    families, table = lexicon.families, lexicon.families.table
+    asked = np.flatnonzero(
+        ~examples.by_meaning
+        & (examples.edit >= 0)
+        & ((examples.inflection < 0.6) | (examples.family < 0))
+    )
+    alike = {
+        e: families.resembling(examples.edits.edits[e]) for e in set(examples.edit[asked].tolist())
+    }
+    tried = [alike[e] for e in examples.edit[asked].tolist()]
+    letters = Letters(c)
+    applied = table.apply(
+        letters,
+        asked.repeat([len(some) for some in tried]),
+        np.array([i for some in tried for i in some], int),
+    )
+    rule, family, pairs = (
+        families.members[name].to_numpy()[applied.edit] for name in ("rule", "family", "pairs")
+    )
+    merit = (
+        families.endings(letters, applied.word, rule, family)
+        * np.log1p(pairs)
+        * (1 + table.removed[applied.edit])
+    )
+    kept = np.union1d(
+        best_few(applied.word, merit, 1), np.flatnonzero(lexicon.listed.by_hash(applied.hash) >= 0)
+    )
+    found.add_words(
+        applied.word[kept], table.spell(applied.take(kept), c), rule=rule[kept], resembling=1
+    )
+
+
+def _relate(lexicon: Lexicon, question: np.ndarray, c: np.ndarray, found: _Proposals) -> None:
+    asked, other, rule, p = lexicon.relatives(c)
+    best = best_few(asked, p, CONSTANTS.relatives)
+    found.add(question[asked[best]], other[best], rule=rule[best], link=p[best])
+    for asked, other in (lexicon.forms_of(c, CONSTANTS.forms), lexicon.neighbours_of(c)):
+        found.add(question[asked], other)

@@ -53,3 +53,26 @@ def padded(rows: Sequence[Sequence[int]]) -> np.ndarray:
     table = np.full((len(rows), sizes.max(initial=0)), -1)
     table[np.arange(table.shape[1]) < sizes[:, None]] = [entry for row in rows for entry in row]
     return table
+
+
+def group_means(
+    labels: np.ndarray,
+    rows: np.ndarray,
+    weights: np.ndarray | None = None,
+    size: int = 0,
+    among: np.ndarray | None = None,
+) -> np.ndarray:
+    """Per label, the weighted mean of its rows, or of `rows[among]`. Zero for an unused label."""
+    from scipy.sparse import csr_array
+
+    weights = np.ones(len(labels)) if weights is None else weights
+    totals = np.bincount(labels, weights, size)
+    shares = (weights / np.maximum(totals, 1e-9)[labels]).astype(np.float32)
+    columns = np.arange(len(labels)) if among is None else among
+    return csr_array((shares, (labels, columns)), (len(totals), len(rows))) @ rows
+
+
+def group_max(labels: np.ndarray, values: np.ndarray, size: int, initial: float = 0) -> np.ndarray:
+    found = np.full(size, initial, values.dtype)
+    np.maximum.at(found, labels, values)
+    return found

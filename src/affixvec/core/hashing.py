@@ -50,6 +50,7 @@ class Pieces(NamedTuple):
 
 class Letters:
     def __init__(self, words: Words) -> None:
+        self.text = words
         sizes = np.fromiter(map(len, words), int, len(words))
         self.words = Pieces(np.arange(len(words)), sizes.cumsum() - sizes, sizes.cumsum())
         codes = np.frombuffer("".join(words).encode("utf-32-le", "surrogatepass"), np.uint32)
@@ -64,9 +65,28 @@ class Letters:
         """Of the whole words."""
         return self.hash(self.words.start, self.words.stop)
 
+    def initials(self) -> np.ndarray:
+        return self.hash(self.words.start, np.minimum(self.words.start + 1, self.words.stop))
+
+    def sets(self) -> np.ndarray:
+        """Each word's set of letters as 64 bits, by their code points modulo 64."""
+        at = np.arange(len(self._sums) - 1)
+        found = np.zeros(len(self.text), np.uint64)
+        np.bitwise_or.at(
+            found,
+            self.words.word.repeat(self.words.size),
+            np.uint64(1) << self.hash(at, at + 1) % np.uint64(64),
+        )
+        return found
+
     def join(self, first: np.ndarray, size: np.ndarray, second: np.ndarray) -> np.ndarray:
         """The hash of two strings joined, from their hashes and the size of the first."""
         return first + _JOINS.take(size, mode="clip") * second
+
+
+def common_letters(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """Between two `Letters.sets`, the share of their letters that both have."""
+    return np.bitwise_count(first & second) / np.bitwise_count(first | second).clip(1)
 
 
 @dataclass

@@ -15,7 +15,7 @@ from functools import cache
 from itertools import chain, islice
 from typing import Any, TypeVar
 
-import numpy  # noqa: F401  (loads the BLAS that the controller looks for)
+import numpy as np  # (also loads the BLAS that the controller looks for)
 from threadpoolctl import ThreadpoolController
 from tqdm import tqdm
 
@@ -81,3 +81,22 @@ def in_parallel(work: Callable[[T], R], pieces: Iterable[T]) -> Iterator[R]:
                     yield running.popleft().result()
             while running:
                 yield running.popleft().result()
+
+
+def by_rows(work: Callable[..., np.ndarray], *columns: np.ndarray, size: int = 8192) -> np.ndarray:
+    """`work` on stretches of the columns, side by side, with its results joined."""
+    starts = range(0, max(len(columns[0]), 1), size)
+    pieces = in_parallel(lambda at: work(*(column[at : at + size] for column in columns)), starts)
+    return np.concatenate(list(pieces))
+
+
+def row_products(table: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """The dot product of rows `a[i]` and `b[i]`, for each i."""
+
+    def products(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        small = range(0, max(len(a), 1), 256)  # to stay in cache
+        return np.concatenate(
+            [np.vecdot(table[a[i : i + 256]], table[b[i : i + 256]]) for i in small]
+        )
+
+    return by_rows(products, a, b, size=1 << 15)

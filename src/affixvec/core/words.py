@@ -73,6 +73,16 @@ def storable(words: Any) -> list[str]:
     return words
 
 
+def shared_start(a: str, b: str) -> int:
+    """How many letters two words have in common at their start."""
+    shared = 0
+    for x, y in zip(a, b, strict=False):
+        if x != y:
+            break
+        shared += 1
+    return shared
+
+
 def recase(word: str, like: str) -> str:
     """Lower-case `word` in the case of `like`."""
     if len(like) > 1 and like.isupper():
@@ -126,3 +136,20 @@ class WordIndex:
             if wanted in among:
                 return alike[among.index(wanted)]
         return -1
+
+
+def same_case(word: str, original: str) -> str:
+    """A lower-case form of `original` in its case: CEO gives CEOs, iPhones iPhone, Mice Mouse."""
+    original = tidy(original)
+    if word == (lower := fold(original)) or lower == original:
+        return original if word == lower else word
+    kept = shared_start(word, lower) if len(lower) == len(original) else 0
+    shouted = original.isupper() and (len(original) > 3 or kept < len(original) > 1)
+    rest = word[kept:].upper() if shouted else word[kept:]
+    return (
+        original[:kept] + rest
+        if kept
+        else rest[:1].upper() + rest[1:]
+        if original[0].isupper()
+        else rest
+    )

@@ -10,7 +10,17 @@ from affixvec.core.words import fold
 from affixvec.paper.fallback import with_fallback
 
 KEY = ["embedding", "method", "protocol"]
-COLUMNS = [*KEY, "question", "answer", "correct", "covered", "rule", "cosine", "fallback"]
+COLUMNS = [
+    *KEY,
+    "question",
+    "answer",
+    "correct",
+    "covered",
+    "rule",
+    "cosine",
+    "fallback",
+    "probability",
+]
 
 Run = tuple[str, str]  # method, protocol
 
@@ -56,7 +66,9 @@ def judge(coverage: pd.DataFrame, runs: Mapping[Run, pd.DataFrame]) -> pd.DataFr
             )
         )
     table = pd.concat(judged, ignore_index=True).reindex(columns=[*COLUMNS[1:], "known"])
-    return table.astype({"fallback": "boolean", "rule": str, "answer": str, "cosine": float})
+    return table.astype(
+        {"fallback": "boolean", "rule": str, "answer": str, "cosine": float, "probability": float}
+    )
 
 
 def hybrid(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:

@@ -84,8 +84,8 @@ def _mean(model: Model, words: list[str]) -> np.ndarray:
 
 def _by_ngrams(model: Model) -> Guess:
     """On their own, n-grams do best with a weaker ridge than they have in the model."""
-    lexicon, centre = model.morphology.lexicon, model.unknown.reader.centre
-    ngrams = NgramModel.fit(lexicon.words, lexicon.vectors.unit(slice(None)) - centre, 1.0)
+    common, centre = model.unknown.reader.analyser.common, model.unknown.reader.centre
+    ngrams = NgramModel.fit(common.words, model.embedding.unit(common.entries) - centre, 1.0)
     return lambda words: ngrams([fold(word) for word in words])[0] + centre
 
 

@@ -1,4 +1,4 @@
-"""Analogy questions: Google's layout, four columns, MSR's tagged files and BATS's pairs."""
+"""Analogy questions: Google's layout, four columns, MSR's files, BATS's pairs, UniMorph tables."""
 
 import hashlib
 import re
@@ -8,10 +8,18 @@ from pathlib import Path
 import pandas as pd
 
 from affixvec.core import limits
-from affixvec.errors import InputError, PathLike, warn
+from affixvec.core.frequencies import from_wordfreq
+from affixvec.core.language import fits
+from affixvec.errors import InputError, PathLike, note, warn
 from affixvec.formats import tables
 from affixvec.formats.columns import Columns, Role, Table, is_comment
 from affixvec.formats.files import data_files, distinct_files
+from affixvec.formats.inflections import (
+    LEAST_FREQUENCY,
+    draw_questions,
+    is_inflection_table,
+    paradigms_of,
+)
 
 Question = tuple[str | None, str, str, str, list[str]]
 
@@ -94,6 +102,8 @@ def _read_file(path: Path, encoding: str, member: str | None, columns: Columns) 
     body = [row for row in rows if _section(row) is None]
     if not body:
         return []
+    if is_inflection_table(body):
+        return _from_table(body, path)
     if member and member.endswith(".questions"):
         return _with_answers(
             body, path, path, encoding, member.removesuffix("questions") + "answers"
@@ -119,6 +129,22 @@ def _read_file(path: Path, encoding: str, member: str | None, columns: Columns) 
     # Titles stand above the first section, not inside it.
     start = min(table.rows[0].line, first or table.rows[0].line)
     return _from_columns([row for row in rows if row.line >= start], table)
+
+
+def _from_table(rows: list[tables.Row], path: Path) -> list[Question]:
+    """Among the forms that are common by wordfreq, if it knows the table's language."""
+    language, (score, _) = next(
+        iter(fits(list(dict.fromkeys(row.fields[1] for row in rows if row.fields[1:]))).items())
+    )
+    counts = from_wordfreq(language) if score > 0.05 else None
+    common = counts and paradigms_of(rows, lambda forms: counts.frequency(forms) >= LEAST_FREQUENCY)
+    note(
+        f"{path}: drew the questions from "
+        + (f"the forms that are common in {language}" if common else "all its forms")
+    )
+    return list(
+        draw_questions(common or paradigms_of(rows, None)).itertuples(index=False, name=None)
+    )
 
 
 def _is_name(field: str) -> bool:

@@ -3,6 +3,7 @@
 import bz2
 import gzip
 import io
+import json
 import lzma
 import re
 import tarfile
@@ -138,6 +139,14 @@ def as_text(stream: IO[bytes], encoding: str) -> io.TextIOWrapper:
         raise InputError(f"unknown encoding {encoding!r}") from None
 
 
+def read_stream(stream: IO[bytes], encoding: str) -> list[str]:
+    """Every line of standard input, so that the output has a line for each."""
+    try:
+        return [line.strip(" \t\n\ufeff") for line in as_text(stream, encoding)]
+    except UnicodeError as error:
+        raise not_text(error, "standard input") from None
+
+
 class _Recoded(io.RawIOBase):
     def __init__(self, text: io.TextIOWrapper) -> None:
         self.text = text
@@ -154,3 +163,14 @@ class _Recoded(io.RawIOBase):
 def as_utf8(stream: IO[bytes], encoding: str) -> io.BufferedReader:
     """The same text in UTF-8, recoded as it is read."""
     return io.BufferedReader(_Recoded(as_text(stream, encoding)), 1 << 20)
+
+
+def spacy_vocabularies(folder: Path) -> list[Path]:
+    found = (file for depth in ("", "*/", "*/*/") for file in folder.glob(f"{depth}key2row"))
+    return sorted({file.parent for file in found})
+
+
+def is_floret(folder: Path) -> bool:
+    """Such a table has no words of its own, but makes a vector for any."""
+    settings = (vocabulary / "vectors.cfg" for vocabulary in spacy_vocabularies(folder))
+    return any(json.loads(f.read_bytes()).get("mode") == "floret" for f in settings if f.exists())

@@ -13,7 +13,8 @@ from typing import Any
 from affixvec.errors import InputError, PathLike, examples
 from affixvec.formats.writing import copy_access, is_draft, scratch_in
 
-FORMAT = 2
+FORMAT = 3
+OLDEST_FORMAT = 2
 MANIFEST = "affixvec.json"
 _FINISHED = ".snakemake_timestamp"  # Snakemake touches it when a step has written its folder
 _CHECKED = 16 << 20  # bytes at the start of each file; all of a large one would slow `load` down
@@ -108,16 +109,17 @@ def _exchange(folder: Path, draft: Path, scratch: Path) -> None:
 
 
 @contextmanager
-def reading_folder(folder: PathLike) -> Iterator[Path]:
-    """A saved model's folder, checked against its manifest. Faults in reading are InputErrors."""
+def reading_folder(folder: PathLike) -> Iterator[tuple[Path, int]]:
+    """A saved model's folder, checked, and its format. Faults in reading are InputErrors."""
     folder = Path(folder).expanduser()
     version, sizes, checksums = _manifest(folder)
     if not version:
         raise InputError("not a saved model, but another result", folder)
-    if version != FORMAT:
+    if not OLDEST_FORMAT <= version <= FORMAT:
         remedy = "upgrade affixvec" if version > FORMAT else "fit the model again"
         raise InputError(
-            f"has format {version}, and this affixvec reads {FORMAT}: {remedy}", folder
+            f"has format {version}, and this affixvec reads {OLDEST_FORMAT} to {FORMAT}: {remedy}",
+            folder,
         )
     files = {name: folder / name for name in sizes}
     if cut := [n for n, f in files.items() if not f.is_file() or f.stat().st_size != sizes[n]]:
@@ -125,6 +127,6 @@ def reading_folder(folder: PathLike) -> Iterator[Path]:
     if changed := [name for name in checksums if _checksum(folder / name) != checksums[name]]:
         raise InputError(f"damaged: changed since saving are {examples(changed)}", folder)
     try:
-        yield folder
+        yield folder, version
     except (OSError, ValueError, LookupError, TypeError, EOFError) as error:
         raise InputError(f"damaged: a file cannot be read ({error})", folder) from None

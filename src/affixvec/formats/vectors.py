@@ -1,23 +1,32 @@
 """Tell the formats of word vectors apart, by content, and read any of them."""
 
 import io
+import os
 import re
 import warnings
+from collections.abc import Iterable, Sequence
+from functools import partial
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
+from affixvec.core.frequencies import from_wordfreq
+from affixvec.core.language import choose_language, wordlist_for
 from affixvec.core.vectors import Vectors, from_rows
 from affixvec.errors import InputError, PathLike, examples, warn
 from affixvec.formats import frames, word2vec
-from affixvec.formats.files import as_text, as_utf8, open_input
-from affixvec.formats.lists import words_in
+from affixvec.formats.files import as_text, as_utf8, is_floret, open_input
+from affixvec.formats.lists import read_words, words_in
+from affixvec.formats.spacy import read_spacy
 from affixvec.formats.tables import read_lines
 
 FORMATS = (
     "word2vec text or binary, GloVe text, fastText .vec or .bin, gensim's own files, "
     "spaCy folders, CSV, parquet, .npz, .npy"
 )
+Vocabulary = PathLike | Iterable[str] | None
+_FLORET_WORDS = 300_000  # the most frequent
 _FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
 _PREFIX = re.compile(r"(/\w+/\w+/|\w+://\S*/)")  # /c/en/walk
 _TAG = re.compile(r"(?<=.)[_|/][A-Z]{2,}$")  # walk_VERB
@@ -28,7 +37,8 @@ def read_vectors(
     *,
     encoding: str = "utf-8",
     member: str | None = None,
-    vocabulary: PathLike | None = None,
+    vocabulary: Vocabulary = None,
+    language: str | None = None,
     strip_keys: bool | str = False,
     allow_pickle: bool = False,
     ignore_header_count: bool = False,
@@ -36,7 +46,8 @@ def read_vectors(
     """Read word vectors in any common format, compressed or in an archive.
 
     `member` names the file in an archive that holds several. `vocabulary` is the word list of a
-    bare matrix. `strip_keys` turns walk_VERB and /c/en/walk into walk; given a prefix, it keeps
+    bare matrix or of floret vectors; the latter default to wordfreq's words for `language`.
+    `strip_keys` turns walk_VERB and /c/en/walk into walk; given a prefix, it keeps
     only the keys that have it. `allow_pickle` admits gensim's own files, which can run code.
     `ignore_header_count` accepts fewer rows than the header announces.
     """
@@ -44,7 +55,9 @@ def read_vectors(
     words: list[str] | None
     rows = None
     if path.is_dir():
-        words, table, rows = _read_spacy(path)
+        words, table, rows = read_spacy(
+            path, partial(_floret_words, vocabulary, language, encoding)
+        )
     elif frames.is_npz(path):
         words, table = frames.read_npz(path, member, allow_pickle)
     else:
@@ -62,7 +75,7 @@ def read_vectors(
                 words, table = _read_text(stream, encoding, ignore_header_count, path)
     if words is None:
         words = _read_vocabulary(vocabulary, len(table), encoding, path)
-    elif vocabulary:
+    elif vocabulary and not (path.is_dir() and is_floret(path)):
         raise InputError("has words of its own, so it takes no `vocabulary`", path)
     if strip_keys:
         kept, words = _stripped(words, strip_keys, path)
@@ -72,9 +85,11 @@ def read_vectors(
     return vectors
 
 
-def _read_vocabulary(file: PathLike | None, size: int, encoding: str, path: Path) -> list[str]:
+def _read_vocabulary(file: Vocabulary, size: int, encoding: str, path: Path) -> list[str]:
     if not file:
         raise InputError("a matrix of numbers only: give its word list as `vocabulary`", path)
+    if not isinstance(file, str | os.PathLike):
+        return list(file)
     lines = read_lines(file, encoding)
     with warnings.catch_warnings(action="ignore"):  # the number of rows settles any doubt
         words = words_in(lines, file)
@@ -172,26 +187,19 @@ def _is_binary(body: bytes, dimensions: int) -> bool:
     )
 
 
-def _read_spacy(folder: Path) -> tuple[list[str], np.ndarray, np.ndarray]:
-    found = sorted(
-        {file.parent for depth in ("", "*/", "*/*/") for file in folder.glob(f"{depth}key2row")}
-    )
-    if len(found) != 1:
-        raise InputError(f"a folder must hold one spaCy pipeline; this has {len(found)}", folder)
-    from spacy.vocab import Vocab
-
+def _floret_words(
+    vocabulary: Vocabulary, language: str | None, encoding: str, strings: Sequence[str]
+) -> list[str]:
+    if isinstance(vocabulary, str | os.PathLike):
+        return read_words(vocabulary, encoding=encoding)
+    if vocabulary is not None:
+        return list(islice(vocabulary, _FLORET_WORDS))
     try:
-        vocab = Vocab().from_disk(found[0], exclude=["lookups"])
-    except (ValueError, OSError, EOFError) as error:
-        raise InputError(f"the spaCy vocabulary is incomplete ({error})", folder) from None
-    rows = vocab.vectors.key2row
-    if not rows:
-        raise InputError("this spaCy pipeline has no word vectors (floret is not read)", folder)
-    if nameless := sum(key not in vocab.strings for key in rows):
-        warn(f"left out {nameless:,} vector(s) whose words are missing from strings.json", folder)
-        rows = {key: row for key, row in rows.items() if key in vocab.strings}
-    words = [vocab.strings[key] for key in rows]
-    return words, np.asarray(vocab.vectors.data, np.float32), np.fromiter(rows.values(), int)
+        wordlist = wordlist_for(language) if language else choose_language(strings, None)
+    except InputError:
+        cause = "floret vectors have no words of their own, and wordfreq has none in their language"
+        raise InputError(f"{cause}: give `counts` or a word list as `vocabulary`") from None
+    return from_wordfreq(wordlist, strings).words[:_FLORET_WORDS]
 
 
 def _read_fasttext(

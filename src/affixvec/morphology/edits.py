@@ -12,8 +12,8 @@ import pandas as pd
 
 from affixvec.core.arrays import runs
 from affixvec.core.hashing import Letters, Pieces, Table
-from affixvec.core.words import Words
-from affixvec.paper.affix_rules import Rule, shared_start
+from affixvec.core.words import Words, shared_start
+from affixvec.paper.affix_rules import Rule
 
 _NO_CHANGE = ("",) * 4
 
@@ -191,6 +191,10 @@ def align(a: str, b: str) -> tuple[Edit | None, int]:
             if start + run > kept:
                 kept, edit = start + run, _inner_edit(a[: x + run], b[: y + run], start, run)
                 edit = edit._replace(end=a[x + run :], new_end=b[y + run :])
+    for i, j in ((0, 2), (2, 0), (0, 3), (3, 0)) if start else ():  # aufmachen, aufgemacht
+        x, y = start + i, start + j
+        if (run := shared_start(a[x:], b[y:])) > 2 and start + run > kept:
+            kept, edit = start + run, Edit(a[:x], b[:y], "", "", a[x + run :], b[y + run :])
     if a[-1] == b[-1] and (end := shared_start(a[::-1], b[::-1])) > kept:
         kept, edit = end, Edit(a[:-end], b[:-end])
     for i, j in ((0, b.find(a[:3], 1, 7)), (a.find(b[:3], 1, 7), 0)):  # a prefix, and a new ending

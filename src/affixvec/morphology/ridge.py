@@ -1,12 +1,9 @@
-"""Regularised operators: b ≈ a + offset + (a - centre) W, with W pulled toward zero.
+"""Regularised operators: b ≈ a + offset + (a - centre) W, with an L2 penalty on W.
 
 With few pairs the operator is just their mean offset; with many it bends to each word. The
-strength of the pull is the one with the least leave-one-out error, which has a closed form.
+strength of the penalty is the one with the least leave-one-out error, which has a closed form.
 """
 
-import json
-from collections.abc import Iterator
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -54,18 +51,3 @@ def fit_operator(a: np.ndarray, b: np.ndarray) -> Operator:
     right = projected / (variance[:, None] + strength)
     weights = np.vstack([axes.T, right]) if 2 * len(right) < len(offset) else axes @ right
     return Operator(weights, offset - centre @ axes @ right, strength, quality)
-
-
-def save_operators(operators: list[Operator], dimensions: int, folder: Path) -> None:
-    """One array holds each one's bias and then its weights."""
-    rows = [part for operator in operators for part in (operator.bias, operator.weights)]
-    np.save(folder / "operators.npy", np.vstack([np.empty((0, dimensions), np.float32), *rows]))
-    about = [(1 + len(each.weights), each.strength, each.quality) for each in operators]
-    (folder / "operators.json").write_text(json.dumps(about))
-
-
-def load_operators(folder: Path) -> Iterator[Operator]:
-    rows = np.asarray(np.load(folder / "operators.npy", mmap_mode="r"))
-    for size, strength, quality in json.loads((folder / "operators.json").read_text()):
-        yield Operator(rows[1:size], rows[0], strength, quality)
-        rows = rows[size:]

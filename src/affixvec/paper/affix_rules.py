@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from affixvec.core.words import fold
+from affixvec.core.words import fold, shared_start
 
 
 class Rule(NamedTuple):
@@ -12,16 +12,6 @@ class Rule(NamedTuple):
 
     def __str__(self) -> str:
         return f"<{self.source or 'null'},{self.target or 'null'}>"
-
-
-def shared_start(a: str, b: str) -> int:
-    """How many letters two words have in common at their start."""
-    shared = 0
-    for x, y in zip(a, b, strict=False):
-        if x != y:
-            break
-        shared += 1
-    return shared
 
 
 def read_rule(a: str, b: str) -> Rule | None:

@@ -18,6 +18,7 @@ _SHOWN = (
     "*_ablation.csv",
     "unknown_words.csv",
     "segmentation.csv",
+    "lemmas.csv",
     "count_vs_*.csv",
 )
 

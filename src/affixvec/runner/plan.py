@@ -13,11 +13,19 @@ from typing import Any
 from affixvec.corpus.shards import corpus_files, plan_shards
 from affixvec.errors import InputError
 from affixvec.formats.corpus import Piece
-from affixvec.formats.files import data_files
+from affixvec.formats.files import data_files, is_floret
 from affixvec.runner.downloads import public
 from affixvec.settings import PIPELINE, Settings
 
-_SETS = ("embeddings", "analogies", "similarity", "categories", "synonyms", "preferences")
+_SETS = (
+    "embeddings",
+    "analogies",
+    "similarity",
+    "categories",
+    "synonyms",
+    "preferences",
+    "treebanks",
+)
 _REMOTE = ("url", "conda", "pypi")
 _PREDICT = ("negative", "hierarchical_softmax", "subsample", "epochs", "seed", "workers")
 _COUNT = ("positions", "weighting", "reduce")
@@ -118,6 +126,10 @@ class Plan:
         first, own = self.frequencies(self.embeddings[0])[0], self.frequencies(embedding)[0]
         shared = embedding == self.embeddings[0] or first == own != "vectors"
         return "" if shared else f"embeddings/{embedding}/"
+
+    def is_floret(self, name: str) -> bool:
+        path = self.settings["embeddings"][name].get("path")
+        return bool(path) and is_floret(Path(path).expanduser())
 
     def is_dense(self, name: str) -> bool:
         return (self.training(name) or {}).get("reduce") != "none"

@@ -9,10 +9,9 @@ import numpy as np
 from affixvec.core import limits
 from affixvec.core.arrays import best_few, spans
 from affixvec.core.hashing import Letters, Pieces, Table
-from affixvec.core.vectors import Vectors
 from affixvec.core.words import Words, fold
 from affixvec.morphology.families import Families
-from affixvec.unknown.bases import InverseEdits
+from affixvec.unknown.bases import Frequent, InverseEdits
 
 KINDS = range(7)
 RULE, CHAIN, FIRST, LAST, PART, SIMILAR, START = KINDS
@@ -35,14 +34,14 @@ _LONGEST = 60  # letters in a word that is taken apart
 _START = "U16"  # so many letters are compared for words that start alike
 
 
-def known_words(vectors: Vectors, lexicon: Vectors) -> Table:
-    """From a word in lower case to its position, that of the lexicon's spelling if it has one."""
-    words, longest = lexicon.words + vectors.words, limits.ANALYSED_LENGTH + 1
-    keys = [
-        Letters([fold(w[:longest]) for w in words[s]]).hashes() for s in spans(len(words), 50_000)
-    ]
-    positions = np.append(vectors.index.find(lexicon.words), np.arange(len(vectors)))
-    return Table.of(np.concatenate(keys), positions)
+def known_words(frequent: Frequent) -> Table:
+    """From a word in lower case to its position, that of its usual spelling if it is frequent."""
+    vectors, longest = frequent.vectors, limits.ANALYSED_LENGTH + 1
+    batches = (vectors.words[span] for span in spans(len(vectors), 50_000))
+    keys = np.concatenate([Letters([fold(w[:longest]) for w in some]).hashes() for some in batches])
+    usual = np.append(frequent.listed.entry, -1)[frequent.listed.by_hash(keys)] == vectors.entries
+    order = np.argsort(~usual, kind="stable")
+    return Table.of(keys[order], order)
 
 
 def _analyses(kind: int, word: np.ndarray, base: np.ndarray, size: np.ndarray) -> np.ndarray:
@@ -62,32 +61,37 @@ def _less_a_letter(letters: Letters, words: Pieces) -> tuple[Pieces, np.ndarray]
 
 
 class Analyser:
-    def __init__(self, vectors: Vectors, families: Families, known: Table) -> None:
-        self.vectors, self.families, self.known = vectors, families, known
+    def __init__(self, common: Frequent, families: Families, known: Table) -> None:
+        self.vectors, self.common, self.families, self.known = (
+            common.vectors,
+            common,
+            families,
+            known,
+        )
 
     @cached_property
     def inverses(self) -> InverseEdits:
         return InverseEdits(self.families)
 
     @cached_property
-    def _lexicon(self) -> Letters:
-        return Letters(self.families.lexicon.words)
+    def _letters(self) -> Letters:
+        return Letters(self.common.words)
 
     @cached_property
     def frequent(self) -> np.ndarray:
-        """The positions of the lexicon's words."""
-        return self.known(self._lexicon.hashes())
+        """The positions of the frequent words."""
+        return self.known(self._letters.hashes())
 
     @cached_property
     def _by_shorter(self) -> Table:
-        """The lexicon's rows, by their spelling with a letter left out."""
-        words, shorter = _less_a_letter(self._lexicon, self._lexicon.words)
+        """The frequent words' rows, by their spelling with a letter left out."""
+        words, shorter = _less_a_letter(self._letters, self._letters.words)
         return Table.of(shorter, words.word)
 
     @cached_property
     def _sorted(self) -> tuple[np.ndarray, np.ndarray]:
-        """The starts of the lexicon's words in alphabetical order, and their rows."""
-        return np.unique(np.array(self.families.lexicon.words, _START), return_index=True)
+        """The starts of the frequent words in alphabetical order, and their rows."""
+        return np.unique(np.array(self.common.words, _START), return_index=True)
 
     def __call__(self, words: Words, avoid: np.ndarray) -> np.ndarray:
         """For lower-case words, in order: one analysis per entry, other than that in `avoid`."""
@@ -187,7 +191,7 @@ class Analyser:
     def _resembling(
         self, kind: int, word: np.ndarray, row: np.ndarray, kept: np.ndarray
     ) -> np.ndarray:
-        """Analyses whose bases are rows of the lexicon."""
-        found = _analyses(kind, word, self.frequent[row], self._lexicon.words.size[row])
+        """Analyses whose bases are rows of the frequent words."""
+        found = _analyses(kind, word, self.frequent[row], self._letters.words.size[row])
         found["kept"] = kept[self.frequent[row] >= 0]
         return found

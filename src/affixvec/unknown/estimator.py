@@ -4,7 +4,7 @@ Every weight is fitted on known words, treated as if they were unknown.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -13,11 +13,11 @@ import numpy as np
 from affixvec.core import limits
 from affixvec.core.arrays import unit
 from affixvec.core.hashing import Table
-from affixvec.core.threads import one_blas_thread
-from affixvec.core.vectors import Vectors
+from affixvec.core.threads import in_parallel, one_blas_thread
 from affixvec.core.words import fold
-from affixvec.morphology.families import Families
+from affixvec.morphology.lexicon import Lexicon
 from affixvec.unknown.analyses import Analyser, known_words
+from affixvec.unknown.bases import Frequent
 from affixvec.unknown.features import Reader, Readings
 from affixvec.unknown.mixing import Mixer, fit_mixer
 from affixvec.unknown.ngrams import NgramModel
@@ -41,32 +41,42 @@ class UnknownWords:
     scale: float  # the typical length of a rare word's vector
 
     @classmethod
-    def fit(cls, vectors: Vectors, families: Families) -> Self:
-        lexicon, pairs = families.lexicon, families.pairs
-        words, truth = np.array(lexicon.words, object), lexicon.vectors.unit(slice(None))
+    def fit(cls, lexicon: Lexicon) -> Self:
+        vectors, families, common = (
+            lexicon.vectors,
+            lexicon.families,
+            Frequent(lexicon.listed, lexicon.vectors),
+        )
+        words, truth, pairs = (
+            np.array(common.words, object),
+            vectors.unit(common.entries),
+            families.pairs,
+        )
         rarer = np.arange(len(words) // 2, len(words))
         drawn = np.random.default_rng(0).permutation(np.arange(len(words) // 4, len(words)))
         hidden = np.sort(drawn[: min(_HIDDEN, len(words) // 3)])
         rest = np.setdiff1d(np.arange(len(words)), hidden)
-        centre = (
-            truth[rarer].mean(axis=0) if len(words) else vectors.unit(slice(10_000)).mean(axis=0)
-        )
+        centre = (truth[rarer] if len(words) else vectors.unit(slice(10_000))).mean(axis=0)
         # A family keeps its first few pairs, or it would have no operator.
-        unseen = pairs["a"].isin(hidden) | pairs["b"].isin(hidden)
-        blind = families.with_pairs(pairs[~unseen | (pairs.groupby("family").cumcount() < 3)])
-        known = known_words(vectors, lexicon.vectors)
-        gone = vectors.find([lexicon.vectors.words[i] for i in hidden])
-        seen = ~np.isin(vectors.entries[known.values], gone)
+        unseen = pairs["a"].isin(common.rows[hidden]) | pairs["b"].isin(common.rows[hidden])
+        blind = replace(families, pairs=pairs[~unseen | (pairs.groupby("family").cumcount() < 3)])
+        known = known_words(common)
+        seen = ~np.isin(vectors.entries[known.values], common.entries[hidden])
         fewer = Table(known.keys[seen], known.values[seen])
         with one_blas_thread():
+            list(in_parallel(blind.operator, range(len(blind))))
             ngrams = NgramModel.fit(words[rest], truth[rest] - centre, _NGRAM_RIDGE)
-            reader = Reader(Analyser(vectors, blind, fewer), ngrams, centre)
+            reader = Reader(Analyser(common, blind, fewer), ngrams, centre, lexicon.spaces)
             readings = reader(words[hidden], np.full(len(hidden), -1))
-            rarity = (lexicon.rarest - lexicon.levels[hidden])[:, None]
+            rarity = (common.log_frequency.min(initial=9) - common.log_frequency[hidden])[:, None]
             mixer = fit_mixer(readings, truth, hidden, centre, rarity)
             ngrams = NgramModel.fit(words, truth - centre, _NGRAM_RIDGE)
-        scale = float(np.median(lexicon.vectors.norms[rarer] if len(words) else vectors.norms))
-        return cls(Reader(Analyser(vectors, families, known), ngrams, centre), mixer, scale)
+        scale = float(
+            np.median(vectors.norms[common.entries[rarer]] if len(words) else vectors.norms)
+        )
+        return cls(
+            Reader(Analyser(common, families, known), ngrams, centre, lexicon.spaces), mixer, scale
+        )
 
     def estimate(self, words: Sequence[str], avoid: np.ndarray) -> Estimate:
         """For a batch of words, none of them from its own entry in `avoid` (or -1)."""
@@ -87,12 +97,17 @@ class UnknownWords:
                 np.save(folder / f"{prefix}{field.name}.npy", getattr(holder, field.name))
 
     @classmethod
-    def load(cls, folder: Path, vectors: Vectors, families: Families) -> Self:
+    def load(cls, folder: Path, lexicon: Lexicon) -> Self:
         arrays = {
             file.stem: np.asarray(np.load(file, mmap_mode="r")) for file in folder.glob("*.npy")
         }
         ngrams = NgramModel(*(arrays[f"ngram_{field.name}"] for field in fields(NgramModel)))
         mixer = Mixer(*(arrays[field.name] for field in fields(Mixer)))
         known = Table(arrays["known_keys"], arrays["known_values"])
-        reader = Reader(Analyser(vectors, families, known), ngrams, arrays["centre"])
+        reader = Reader(
+            Analyser(Frequent(lexicon.listed, lexicon.vectors), lexicon.families, known),
+            ngrams,
+            arrays["centre"],
+            lexicon.spaces,
+        )
         return cls(reader, mixer, arrays["scale"].item())

@@ -1,12 +1,17 @@
-"""Say where an estimated vector comes from."""
+"""Say how a word is built, and where its estimated vector comes from."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
+from affixvec.core import limits
 from affixvec.core.words import fold, tidy
-from affixvec.morphology.edits import Edit
+from affixvec.morphology import text
+from affixvec.morphology.edits import Edit, align
+from affixvec.morphology.lexicon import Lexicon
+from affixvec.morphology.parents import COMPOUND, SIMPLE
+from affixvec.morphology.segments import last_steps
 from affixvec.unknown.analyses import FIRST, HYPHENS, LAST, SIMILAR, START, Analyser
 from affixvec.unknown.estimator import Estimate
 
@@ -22,8 +27,8 @@ class Analysis(NamedTuple):
 @dataclass(frozen=True)
 class Explanation:
     word: str
-    known: bool  # it has a vector of its own; the rest tells how it would be built without one
-    source: str  # rules, compound, spelling, case, ngrams or none
+    known: bool  # it has a vector of its own; the rest then tells how the lexicon sees it
+    source: str  # rules, compound, spelling, case, simple, ngrams or none
     base: str | None  # the known word that its clearest analysis starts from
     rules: tuple[str, ...]  # applied to the base, in order
     parts: tuple[str, ...]  # of a compound or hyphenated word
@@ -35,17 +40,46 @@ class Explanation:
             "compound": " + ".join(self.parts),
             "spelling": f"spelled like {self.base}",
             "case": f"a variant of {self.base}",
+            "simple": "a simple word",
             "ngrams": "no analysis; from character n-grams",
             "none": "no usable evidence",
         }[self.source]
-        known = "has its own vector, " * self.known
-        return f"{self.word}: {how} ({known}confidence {self.confidence:.2f})"
+        trust = "has its own vector" if self.known else f"confidence {self.confidence:.2f}"
+        return f"{self.word}: {how} ({trust})"
 
 
-def explain(
-    words: list[str], matches: list[str | None], estimate: Estimate, analyser: Analyser
+def explain_known(words: list[str], matches: list[str], lexicon: Lexicon) -> list[Explanation]:
+    """A form by its lemma, and a lemma by its parent. `matches` are the embedding's spellings."""
+    folded, explained = [fold(word[: limits.ANALYSED_LENGTH]) for word in words], []
+    lemmas = list(map(fold, text.lemmas(lexicon, folded)))
+    for word, match, lower, lemma, step in zip(
+        words, matches, folded, lemmas, last_steps(lexicon, folded), strict=True
+    ):
+        parts = tuple(filter(None, HYPHENS.split(word)))
+        if tidy(match) != tidy(word):
+            how: How = ("case", match, (), ())
+        elif lemma != lower:
+            how = (
+                "rules",
+                lemma,
+                (str(align(lemma, lower)[0] or Edit(end=lemma, new_end=lower)),),
+                (),
+            )
+        elif len(parts) > 1:
+            how = ("compound", fold(parts[-1]), (), parts)
+        elif step.kind == SIMPLE or not lower.isalpha():
+            how = ("simple", None, (), ())
+        elif step.kind == COMPOUND:
+            how = ("compound", step.parent, (), (step.affix, step.parent))
+        else:
+            how = ("rules", step.parent, (str(align(step.parent, lower)[0]),), ())
+        explained.append(Explanation(word, True, *how, 1.0))
+    return explained
+
+
+def explain_estimates(
+    words: list[str], estimate: Estimate, analyser: Analyser
 ) -> list[Explanation]:
-    """`matches` holds each word's spelling in the embedding, if it has one."""
     found, edits, explained = estimate.readings.analyses, analyser.inverses.edits, []
     columns = (found[name].tolist() for name in ("kind", "base", "steps"))
     every = [
@@ -53,16 +87,13 @@ def explain(
         for kind, base, steps in zip(*columns, strict=True)
     ]
     starts = found["word"].searchsorted(np.arange(len(words) + 1))
-    for i, (word, match) in enumerate(zip(words, matches, strict=True)):
+    for i, word in enumerate(words):
         own = slice(starts[i], starts[i + 1])
-        confidence = 1.0 if match else float(estimate.confidence[i])
-        if match and tidy(match) != tidy(word):
-            how: How = ("case", match, (), ())
-        elif analyses := every[own]:
+        if analyses := every[own]:
             how = _tell(_clearest(analyses, estimate.shares[own], word), analyses, word)
         else:
             how = ("ngrams" if estimate.confidence[i] else "none", None, (), ())
-        explained.append(Explanation(word, match is not None, *how, confidence))
+        explained.append(Explanation(word, False, *how, float(estimate.confidence[i])))
     return explained
 
 

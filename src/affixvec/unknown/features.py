@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 
 from affixvec.core.arrays import groups, lengths, spans, unit
 from affixvec.core.words import Words
+from affixvec.morphology.spaces import Spaces
 from affixvec.unknown.analyses import KINDS, Analyser
 from affixvec.unknown.ngrams import NgramModel
 
@@ -45,21 +46,21 @@ class Reader:
     analyser: Analyser
     ngrams: NgramModel
     centre: np.ndarray
+    spaces: Spaces
 
     @cached_property
     def _levels(self) -> np.ndarray:
-        """The log frequency of every entry. Those outside the lexicon are rarer than all in it."""
-        lexicon, vectors = self.analyser.families.lexicon, self.analyser.vectors
-        levels = np.full(len(vectors.norms), lexicon.rarest - 0.5)
-        at = self.analyser.frequent
-        levels[vectors.entries[at[at >= 0]]] = lexicon.levels[at >= 0]
+        """The log frequency of every entry. Those outside the frequent words are rarer than all."""
+        common = self.analyser.common
+        levels = np.full(len(common.vectors.norms), common.log_frequency.min(initial=9) - 0.5)
+        levels[common.entries] = common.log_frequency
         return levels
 
     @cached_property
     def _usual_inputs(self) -> np.ndarray:
         """Per family, the direction in which its source words lie from the centre of all."""
         families = self.analyser.families
-        return unit(families.profiles[1] @ families.space.whitening.T)
+        return unit(families.rules.source(families.main_rule) @ self.spaces.to_grammar.T)
 
     def __call__(self, words: Words, avoid: np.ndarray) -> Readings:
         """`words` are in lower case. No analysis rests on a word's entry in `avoid`."""
@@ -103,9 +104,9 @@ class Reader:
             going = np.flatnonzero(edits >= 0)
             features[going, 0] += inverses.support[edits[going]] / 5
             for f, some in groups(inverses.family[edits[going]]):
-                operator, given = families[f].operator, rows[at := going[some]]
+                operator, given = families.operator(f), rows[at := going[some]]
                 usual = self._usual_inputs[f]
                 features[at, 1] += operator.quality
-                features[at, 2] += given @ usual - families.space.centre @ usual
+                features[at, 2] += given @ usual - self.spaces.centre @ usual
                 rows[at] = operator(given)
         return features / np.maximum((steps >= 0).sum(axis=1), 1)[:, None]

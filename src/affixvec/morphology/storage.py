@@ -1,0 +1,106 @@
+"""A lexicon as a folder of parquet and .npy files."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from affixvec.core.vectors import Vectors
+from affixvec.morphology.edits import Edit, EditTable
+from affixvec.morphology.endings import Endings
+from affixvec.morphology.families import Families
+from affixvec.morphology.lemmas import Guesser
+from affixvec.morphology.lexicon import Lexicon
+from affixvec.morphology.paradigms import Links
+from affixvec.morphology.parents import Parents
+from affixvec.morphology.rules import Rules
+from affixvec.morphology.spaces import Spaces
+from affixvec.morphology.wordlist import WordList
+
+_ENDINGS = ("family", "lemma", "suffix")
+
+
+def save_lexicon(lexicon: Lexicon, folder: Path) -> None:
+    listed, guesser, parents = lexicon.listed, lexicon.guesser, lexicon.parents
+    words = {
+        "word": pd.Series(listed.words, dtype=str),
+        "log_frequency": listed.log_frequency,
+        "entry": listed.entry,
+        "capital": listed.capital,
+    }
+    tables = {
+        "words": pd.DataFrame(words | {"head": lexicon.head, "edit": guesser.edit}),
+        "links": pd.DataFrame(lexicon.links._asdict()),
+        "rules": lexicon.rules.table,
+        "families": lexicon.families.pairs,
+        "edits": pd.DataFrame(guesser.table.edits, columns=Edit._fields, dtype=str),
+        "suffixes": parents.suffixes,
+        "first_parts": parents.first_parts,
+    }
+    arrays = {
+        "word_hashes": listed.hashes,
+        "rule_hashes": lexicon.rules.hashes,
+        "rule_ends": lexicon.rules.ends,
+        "neighbours": lexicon.neighbours,
+    } | lexicon.spaces._asdict()
+    for name, endings in zip(
+        _ENDINGS, (lexicon.families.endings, guesser.endings, parents.endings), strict=True
+    ):
+        arrays |= {f"{name}_endings": endings.keys, f"{name}_counts": endings.counts}
+    folder.mkdir(exist_ok=True)
+    for name, table in tables.items():
+        pq.write_table(
+            pa.Table.from_pandas(table, preserve_index=False),
+            folder / f"{name}.parquet",
+            use_dictionary=False,
+        )
+    for name, array in arrays.items():
+        np.save(folder / f"{name}.npy", array)
+    (folder / "fitted.json").write_text(
+        json.dumps({"chance": parents.chance, "weights": lexicon.weights})
+    )
+
+
+def load_lexicon(folder: Path, vectors: Vectors) -> Lexicon:
+    def table(name: str) -> pd.DataFrame:
+        return pq.ParquetFile(folder / f"{name}.parquet").read().to_pandas()
+
+    def array(name: str) -> np.ndarray:
+        return np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r"))
+
+    words, fitted = table("words"), json.loads((folder / "fitted.json").read_text())
+    level, entry, capital, head, edit = (words[name].to_numpy() for name in words.columns[1:])
+    listed = WordList(words["word"].tolist(), level, entry, capital, array("word_hashes"))
+    of_families, of_lemmas, of_suffixes = (
+        Endings(array(f"{n}_endings"), array(f"{n}_counts")) for n in _ENDINGS
+    )
+    spaces, rules = (
+        Spaces(*map(array, Spaces._fields)),
+        Rules(table("rules"), array("rule_ends"), array("rule_hashes")),
+    )
+    edits = EditTable([Edit(*parts) for parts in table("edits").to_numpy().tolist()])
+    return Lexicon(
+        vectors,
+        listed,
+        spaces,
+        rules,
+        Links(*(column.to_numpy() for _, column in table("links").items())),
+        array("neighbours"),
+        Families(vectors, listed, rules, table("families"), of_families),
+        head,
+        Guesser(listed, head, edits, edit, of_lemmas),
+        Parents(
+            listed,
+            head,
+            vectors,
+            spaces.centre,
+            fitted["chance"],
+            table("suffixes"),
+            of_suffixes,
+            table("first_parts"),
+        ),
+        fitted["weights"],
+    )

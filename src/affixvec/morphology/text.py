@@ -1,0 +1,91 @@
+"""Lemmas, forms and segments of strings as users have them: with capitals, hyphens and marks."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+import numpy as np
+import regex
+
+from affixvec.core import limits
+from affixvec.core.words import fold, same_case, tidy
+from affixvec.morphology.lexicon import Lexicon
+from affixvec.morphology.segments import segment
+
+T = TypeVar("T")
+
+_WORD = r"\p{L}[\p{L}\p{M}\u200c\u200d]*(?:['’ʼ]\p{L}[\p{L}\p{M}]*)*"
+# The last word inflects, unless the string is an address or has digits in that word.
+_LAST_WORD = regex.compile(
+    rf"([^\p{{L}}\p{{N}}]*|(?:[^\s:/@.]*[-‐– ])+)({_WORD})([^\p{{L}}\p{{N}}]*)"
+)
+_PIECES = regex.compile(rf"({_WORD})|([^\p{{L}}\s\-‐–_]+)")
+
+
+def _parted(text: str) -> tuple[str, str, str]:
+    """What stands before the word that inflects, that word, and what follows it."""
+    if len(text) > limits.ANALYSED_LENGTH:
+        return text, "", ""
+    if text.isalpha():
+        return "", text, ""
+    match = _LAST_WORD.fullmatch(text)
+    return (match[1], match[2], match[3]) if match else (text, "", "")
+
+
+def _once_each(work: Callable[[list[str]], list[T]], words: list[str]) -> dict[str, T]:
+    distinct = [word for word in dict.fromkeys(words) if word]
+    return dict(zip(distinct, work(distinct), strict=True))
+
+
+def lemmas(lexicon: Lexicon, texts: list[str]) -> list[str]:
+    parts = {text: _parted(text) for text in dict.fromkeys(texts)}
+    folded = [fold(word) for _, word, _ in parts.values()]
+    heads = _once_each(lexicon.lemmas, folded)
+    found = {
+        text: before + same_case(heads[lower], word) + after
+        if heads.get(lower, lower) != lower
+        else text
+        for (text, (before, word, after)), lower in zip(parts.items(), folded, strict=True)
+    }
+    return list(map(found.__getitem__, texts))
+
+
+def forms(lexicon: Lexicon, text: str) -> list[str]:
+    """The listed forms, most frequent first; then the lemma and the word, where they are not."""
+    before, word, after = _parted(text)
+    if not word:
+        return [text]
+    (lemma,) = lexicon.lemmas([lower := fold(word)])
+    listed = [lexicon.listed.words[i] for i in lexicon.forms_of(lexicon.listed.find([lemma]))[1]]
+    return [
+        before + same_case(form, word) + after for form in dict.fromkeys([*listed, lemma, lower])
+    ]
+
+
+def segments(lexicon: Lexicon, texts: list[str]) -> list[list[str]]:
+    """Hyphens and spaces part segments and are dropped. Other marks and digits are segments."""
+    pieces: list[list[tuple[str, str]]] = [
+        _PIECES.findall(tidy(t)) if len(t) <= limits.ANALYSED_LENGTH else [] for t in texts
+    ]
+    words = [fold(word) for some in pieces for word, _ in some]
+    found = _once_each(lambda some: segment(lexicon, some), words)
+    return [
+        [
+            part
+            for word, mark in some
+            for part in (_cased(found[fold(word)], word) if word else [mark])
+        ]
+        or [text]
+        for text, some in zip(texts, pieces, strict=True)
+    ]
+
+
+def _cased(morphemes: list[str], word: str) -> list[str]:
+    if word.isupper() and len(word) > 1:
+        return [morpheme.upper() for morpheme in morphemes]
+    starts = np.cumsum([0, *map(len, morphemes)])
+    return [
+        m
+        if word.islower() or (at and not fold(word[at:]).startswith(m))
+        else same_case(m, word[at : at + len(m)])
+        for m, at in zip(morphemes, starts, strict=False)
+    ]
