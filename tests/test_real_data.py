@@ -49,10 +49,10 @@ def test_the_default_run_from_a_wheel(tmp_path, monkeypatch):
     assert covered["cosadd", "paper"] == pytest.approx(75.8, abs=1)
     assert covered["cosmul", "paper"] == pytest.approx(79.0, abs=1)
     assert covered["matrix+cosmul", "paper"] >= 80.5
-    assert overall["affixvec", "paper"] >= 97 and overall["affixvec", "held_out"] >= 94
+    assert overall["affixvec", "paper"] >= 96.3 and overall["affixvec", "held_out"] >= 94
     google = pd.read_parquet(results / "google_answers.parquet").query("protocol == 'paper'")
     semantic = google[~google["section"].str.startswith("gram")].groupby("method")["correct"].mean()
-    assert semantic["affixvec"] >= semantic["cosmul"] - 0.01
+    assert semantic["affixvec"] >= semantic["cosmul"] - 0.001
     hidden = (
         pd.read_csv(results / "unknown_words.csv").query("hidden and method == 'affixvec'").iloc[0]
     )

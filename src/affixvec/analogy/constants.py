@@ -9,6 +9,7 @@ class Constants:
     forms: int = 60  # of c's paradigm, by frequency
     spellings: int = 4  # by the example's family
     by_meaning: int = 5  # CosMul's best
+    small_rule: int = 150  # pairs; a link by such a rule may be irregular all the same
     large_rule: int = 40  # pairs; an example of such a rule is a change of form
     likely_link: float = 0.35  # and so is one with such a link,
     parallel: float = 0.6  # or two neighbours whose offset has this cosine to an inflection's

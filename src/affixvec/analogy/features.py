@@ -192,6 +192,8 @@ def _by_links(
     rule, inflection = examples.rule[question], examples.inflection[question]
     link = np.where(found.link > 0, found.link, 0.3 * rules.inflection(found.rule)).clip(0.01)
     together = (head[c] == head[d]) & (c >= 0)
+    # Among a family's spellings of a new word, only its ending decides.
+    judged = np.where((d < 0) & (found.spelled > 0) & (rule >= 0), rule, found.rule)
     by_rule = np.maximum.reduce([found.copied, found.resembling, found.spelled])
     # The example's own word shows which rules lead elsewhere: walk takes -s, so -s is no past.
     asked, other, taken, p = lexicon.relatives(examples.rows[examples.abc[:, 0]])
@@ -216,9 +218,9 @@ def _by_links(
         & (found.copied == 0)
         & changed,
         "no_rule": (found.rule < 0) & changed & (found.copied == 0),
-        "rule_size": np.log1p(rules.pairs(found.rule)) / 5,
-        "rule_ratio_mismatch": np.abs(rules.ratio(found.rule) - rules.ratio(rule))
-        * (np.minimum(rule, found.rule) >= 0),
+        "rule_size": np.log1p(rules.pairs(judged)) / 5,
+        "rule_ratio_mismatch": np.abs(rules.ratio(judged) - rules.ratio(rule))
+        * (np.minimum(rule, judged) >= 0),
         "rule_inflection_mismatch": np.abs(rules.inflection(found.rule) - inflection)
         * (found.rule >= 0)
         * (by_rule == 0),

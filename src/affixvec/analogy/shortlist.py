@@ -183,6 +183,9 @@ def _resemble(lexicon: Lexicon, c: list[str], examples: Examples, found: _Propos
 def _relate(lexicon: Lexicon, question: np.ndarray, c: np.ndarray, found: _Proposals) -> None:
     asked, other, rule, p = lexicon.relatives(c)
     best = best_few(asked, p, CONSTANTS.relatives)
+    # A small rule whose other links are far less likely is a coincidence: foot, feet.
+    small = lexicon.rules.pairs(rule) < CONSTANTS.small_rule
+    rule = np.where(small & (p > np.maximum(2.5 * lexicon.rules.inflection(rule), 0.25)), -1, rule)
     found.add(question[asked[best]], other[best], rule=rule[best], link=p[best])
     for asked, other in (lexicon.forms_of(c, CONSTANTS.forms), lexicon.neighbours_of(c)):
         found.add(question[asked], other)

@@ -100,8 +100,9 @@ def explain_estimates(
 def _clearest(analyses: list[Analysis], shares: np.ndarray, word: str) -> Analysis:
     """Among the analyses that weigh much, the best one that builds the word from a shorter one."""
     weighty = [analyses[i] for i in np.argsort(-shares) if 4 * shares[i] >= shares.max()]
-    building = (a for a in weighty if a.kind not in (SIMILAR, START) and len(a.base) < len(word))
-    return next(building, weighty[0])
+    building = [a for a in weighty if a.kind not in (SIMILAR, START) and len(a.base) < len(word)]
+    # A base that stands whole in the word is clearer than its sibling: unfollow, not unfollowed.
+    return min(building or weighty[:1], key=lambda a: a.base not in fold(word))
 
 
 def _tell(best: Analysis, analyses: list[Analysis], word: str) -> How:
