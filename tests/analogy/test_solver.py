@@ -71,6 +71,13 @@ def test_candidates_are_probabilities_with_the_answer_first(model, language):
     assert p[0] > 0.8 and sorted(p, reverse=True) == list(p) and sum(p) < 1
 
 
+def test_a_question_gets_the_same_probabilities_alone_as_among_others(model, language):
+    asked = list(language.questions()[["a", "b", "c"]][::7].itertuples(index=False, name=None))
+    alone = pd.concat(model.ranker.candidates([question], 3) for question in asked)
+    together = model.ranker.candidates(asked, 3)
+    np.testing.assert_allclose(alone["probability"], together["probability"], atol=1e-4)
+
+
 def test_a_unimorph_table_gives_seeded_questions_with_every_allowed_answer(tmp_path):
     planted, tags = (
         Inflected(60),

@@ -77,11 +77,11 @@ def _by_vectors(
         "meaning",
     )
 
-    def compared(q: np.ndarray, d: np.ndarray, step: np.ndarray) -> np.ndarray:
+    def compared(q: np.ndarray, d: np.ndarray, step: np.ndarray, new: np.ndarray) -> np.ndarray:
         start, end = rules.source(step), rules.target(step)
         expected, way = _or(offered.expected[d], end), unit(end - start)
         slot, drift = _or(offered.grammar[d], expected), _or(offered.drift[d], way)
-        change = slot - _or(slot_c[q], start)
+        change = (slot - _or(slot_c[q], start)) * new[:, None]  # rounding is no change
         offset = unit(change)
         way = _or(way, offset)
         residual = _or(offered.residual[d], drift)
@@ -100,7 +100,7 @@ def _by_vectors(
     features = dict(
         zip(
             names,
-            by_rows(compared, found.question, found.word, found.rule, size=2048).T,
+            by_rows(compared, found.question, found.word, found.rule, changed, size=2048).T,
             strict=True,
         )
     )
@@ -194,6 +194,10 @@ def _by_links(
     together = (head[c] == head[d]) & (c >= 0)
     # Among a family's spellings of a new word, only its ending decides.
     judged = np.where((d < 0) & (found.spelled > 0) & (rule >= 0), rule, found.rule)
+    initials = (
+        Letters(examples.words).initials()[examples.abc[question, 2]],
+        Letters(found.words).initials()[found.word],
+    )
     by_rule = np.maximum.reduce([found.copied, found.resembling, found.spelled])
     # The example's own word shows which rules lead elsewhere: walk takes -s, so -s is no past.
     asked, other, taken, p = lexicon.relatives(examples.rows[examples.abc[:, 0]])
@@ -205,6 +209,7 @@ def _by_links(
     other_slot &= (by_rule < 0.05) & (found.rule >= 0)
     return {
         "unchanged_in_gap": ~changed * _gap(lexicon, examples, found, changed & ~other_slot) * few,
+        "suppletive": together * (found.rule < 0) * (initials[0] != initials[1]),
         "unchanged_of_few": ~changed * few,
         "unchanged_head": ~changed * (head[c] == c) * (head[a] == b) * few,
         "link": log_odds(link) / 3 * inflection * changed,

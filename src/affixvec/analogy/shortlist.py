@@ -183,9 +183,14 @@ def _resemble(lexicon: Lexicon, c: list[str], examples: Examples, found: _Propos
 def _relate(lexicon: Lexicon, question: np.ndarray, c: np.ndarray, found: _Proposals) -> None:
     asked, other, rule, p = lexicon.relatives(c)
     best = best_few(asked, p, CONSTANTS.relatives)
-    # A small rule whose other links are far less likely is a coincidence: foot, feet.
-    small = lexicon.rules.pairs(rule) < CONSTANTS.small_rule
-    rule = np.where(small & (p > np.maximum(2.5 * lexicon.rules.inflection(rule), 0.25)), -1, rule)
-    found.add(question[asked[best]], other[best], rule=rule[best], link=p[best])
+    asked, other, rule, p = asked[best], other[best], rule[best], p[best]
+    # A small rule whose other links are far less likely is a coincidence (foot, feet),
+    # unless it only adds to c (put, putting).
+    rules, words = lexicon.rules, lexicon.listed.words
+    odd = (rules.pairs(rule) < CONSTANTS.small_rule) & (
+        p > np.maximum(2.5 * rules.inflection(rule), 0.25)
+    )
+    rule[[i for i in np.flatnonzero(odd) if words[c[asked[i]]] not in words[other[i]]]] = -1
+    found.add(question[asked], other, rule=rule, link=p)
     for asked, other in (lexicon.forms_of(c, CONSTANTS.forms), lexicon.neighbours_of(c)):
         found.add(question[asked], other)
