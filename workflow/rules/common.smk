@@ -95,7 +95,7 @@ def stamp(step, values=None, sources=None, files=None):
         path = Path(
             CACHE,
             "stamps",
-            "-".join([kind, *filter(None, wildcards)]).replace("/", "-"),
+            "-".join(Path(kind, *filter(None, wildcards)).parts),
             "stamp.json",
         )
         script = PIPELINE / "workflow/scripts" / f"{step}.py"

@@ -41,7 +41,10 @@ def shortlist(
     sources: Collection[str] = SOURCES,
 ) -> Shortlist:
     """A source that is left out proposes nothing. Relatives rest on all three."""
-    c, found = [examples.words[i] for i in examples.abc[:, 2].tolist()], _Proposals(lexicon)
+    c, found = (
+        [examples.words[i] for i in examples.abc[:, 2].tolist()],
+        _Proposals(lexicon, "counts" in sources),
+    )
     by_form = np.flatnonzero(~examples.by_meaning)
     # A change that shows neither in the word list nor in the vectors can only be copied.
     unseen = (examples.rule < 0) & (examples.entries[examples.abc[:, :2]] < 0).any(axis=1)
@@ -76,7 +79,8 @@ def shortlist(
 class _Proposals:
     """Candidates are numbered by their rows in the word list, and those it lacks after them."""
 
-    def __init__(self, lexicon: Lexicon) -> None:
+    def __init__(self, lexicon: Lexicon, by_list: bool) -> None:
+        self.by_list = by_list  # whether a spelling is proposed just because it is listed
         self.lexicon, self.unlisted = lexicon, dict[str, int]()
         self.parts: list[dict[str, np.ndarray]] = []
 
@@ -102,6 +106,9 @@ class _Proposals:
         for i in np.flatnonzero(rows < 0).tolist():
             rows[i] = self.unlisted.setdefault(words[i], size + len(self.unlisted))
         self.add(question, rows, **evidence)
+
+    def listed_among(self, hashes: np.ndarray) -> np.ndarray:
+        return np.flatnonzero((self.lexicon.listed.by_hash(hashes) >= 0) & self.by_list)
 
     def merged(self) -> Shortlist:
         listed, more = self.lexicon.listed, list(self.unlisted)
@@ -135,8 +142,9 @@ def _spell(
     number = (own.searchsorted(family, "right") - start).clip(max=80)
     applied = families.table.apply(letters, np.arange(len(c)).repeat(number), runs(start, number))
     p = families.endings(letters, applied.word, rules[applied.edit], family[applied.word])
-    listed = lexicon.listed.by_hash(applied.hash) >= 0
-    kept = np.union1d(best_few(applied.word, p, CONSTANTS.spellings), np.flatnonzero(listed))
+    kept = np.union1d(
+        best_few(applied.word, p, CONSTANTS.spellings), found.listed_among(applied.hash)
+    )
     applied = applied.take(kept)
     found.add_words(
         applied.word,
@@ -172,9 +180,7 @@ def _resemble(lexicon: Lexicon, c: list[str], examples: Examples, found: _Propos
         * np.log1p(pairs)
         * (1 + table.removed[applied.edit])
     )
-    kept = np.union1d(
-        best_few(applied.word, merit, 1), np.flatnonzero(lexicon.listed.by_hash(applied.hash) >= 0)
-    )
+    kept = np.union1d(best_few(applied.word, merit, 1), found.listed_among(applied.hash))
     found.add_words(
         applied.word[kept], table.spell(applied.take(kept), c), rule=rule[kept], resembling=1
     )
