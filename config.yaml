@@ -90,7 +90,7 @@ synonyms:  # multiple choice
   toefl: {path: null}
 preferences:  # verb, noun, rating
   up: {path: null}
-treebanks: {}  # in CoNLL-U, for results/lemmas.csv: {ewt: {path: FOLDER}}
+treebanks: {}  # in CoNLL-U, for results/lemmas.csv and tagging.csv: {ewt: {path: FOLDER}}
 
 # The analogy sets in results/count_vs_predict.csv and results/agreement.csv.
 compare: [msr, google]
@@ -106,7 +106,9 @@ unknown_words:
 # results/expanded/EMBEDDING.txt, .bin or .kv adds the words of this file.
 expand:
   path: null
-  reestimate_below: 0  # per billion; rarer known words get new vectors too
+  reestimate_below: 0  # per billion; rarer known words move toward their estimates
+  min_confidence: 0  # leave out the words whose estimates are less sure
+  only: false  # write just these words, not the whole embedding
 
 results: results  # the folder for all outputs
 threads: 32  # the most that one step asks for; --cores caps it

@@ -169,8 +169,8 @@ def test_saving_replaces_only_a_model_and_loading_sees_damage(saved, tmp_path):
         affixvec.load(saved).save(tmp_path)
     affixvec.load(saved).save(folder := tmp_path / "m")
     affixvec.load(folder).save(folder)
-    (folder / "operators.npy").write_bytes(b"cut")
-    with pytest.raises(affixvec.InputError, match=r"incomplete.*operators"):
+    (folder / "pairs.npy").write_bytes(b"cut")
+    with pytest.raises(affixvec.InputError, match=r"incomplete.*pairs"):
         affixvec.load(folder)
     for number, remedy in ((99, "upgrade"), (1, "fit the model again")):
         (folder / "affixvec.json").write_text(json.dumps({"format": number}))
@@ -227,6 +227,8 @@ def test_the_commands(language, blind, hidden, tmp_path, monkeypatch, capsys):
         f"lemmas m {d}": f"{d}\t{c}\n",
         f"forms m {c}": f"\t{d}",
         "segments m --words words.txt": f"{hidden[0]}\t{hidden[0][:-2]}\tik\n",
+        f"similar m {c} --top 2": f"{c}\t{blind.similar(c)[0][0]}\t0.",
+        "expand m --words words.txt -o few.txt --only": f"with {len(hidden)} word",
         "rules m": "<null,wu>",
         "expand m --words words.txt -o out.bin": f"{len(hidden)} new",
         "init": "config.yaml",

@@ -56,8 +56,8 @@ def test_the_default_run_from_a_wheel(tmp_path, monkeypatch):
     hidden = (
         pd.read_csv(results / "unknown_words.csv").query("hidden and method == 'affixvec'").iloc[0]
     )
-    assert hidden["rank1"] >= 0.18 and hidden["cosine"] >= 0.36 and hidden["spearman"] >= 0.47
-    assert hidden["confidence"] == pytest.approx(hidden["cosine"], abs=0.07)
+    assert hidden["rank1"] >= 0.19 and hidden["cosine"] >= 0.42 and hidden["spearman"] >= 0.47
+    assert hidden["worst_fifth"] <= 0.035
     peaks = [re.search(r"memory (\d+) MB", log.read_text()) for log in results.rglob("*.log")]
     assert max(int(peak[1]) for peak in peaks) < 3000
 

@@ -112,6 +112,15 @@ def segments(args: argparse.Namespace) -> None:
     _for_each_word(args, affixvec.load(args.model).segments)
 
 
+def similar(args: argparse.Namespace) -> None:
+    model = affixvec.load(args.model)
+
+    def cells(word: str) -> list[str]:
+        return [cell for name, c in model.similar(word, args.top) for cell in (name, f"{c:.3f}")]
+
+    _for_each_word(args, lambda words: map(cells, words))
+
+
 def explain(args: argparse.Namespace) -> None:
     print(*affixvec.load(args.model).explain_all(args.words), sep="\n")
 
@@ -131,8 +140,9 @@ def expand(args: argparse.Namespace) -> None:
     from affixvec.formats.export import format_of, write_vectors
     from affixvec.formats.lists import read_words
 
-    format_of(args.output)
-    if Path(args.output).expanduser().is_file() and not args.force:
+    format_of(args.output, args.format)
+    output = Path(args.output).expanduser()
+    if (output.is_file() or (output.is_dir() and any(output.iterdir()))) and not args.force:
         raise InputError("exists already; pass --force to replace it", args.output)
     if any(
         Path(args.output).resolve().is_relative_to(Path(p).resolve())
@@ -143,9 +153,12 @@ def expand(args: argparse.Namespace) -> None:
         read_words(args.words, encoding=args.encoding, columns=args.columns),
         affixvec.load(args.model),
     )
-    expanded = model.expanded(words, args.reestimate_below)
-    write_vectors(expanded, args.output, args.format)
-    print(f"Wrote {args.output}, with {len(expanded) - len(model.embedding):,} new word(s)")
+    expanded = model.expanded(words, args.reestimate_below, args.min_confidence, args.only)
+    if not len(expanded):
+        raise InputError("no word is left to write", args.words)
+    write_vectors(expanded, args.output, args.format, model.counts.wordlist)
+    number = f"{len(expanded):,}" if args.only else f"{len(expanded) - len(model.embedding):,} new"
+    print(f"Wrote {args.output}, with {number} word(s)")
 
 
 def parser() -> argparse.ArgumentParser:
@@ -211,10 +224,12 @@ def parser() -> argparse.ArgumentParser:
 
     sub.add_argument("--top", type=int, metavar="N", help="the N best, with their probabilities")
 
-    for name, what in (("lemmas", "lemma"), ("forms", "forms"), ("segments", "morphemes")):
+    per_word = {"lemmas": "lemma", "forms": "forms", "segments": "morphemes"}
+    for name, what in (per_word | {"similar": "nearest words and their cosines"}).items():
         sub = command(name, f"write each word with its {what}, separated by tabs")
         sub.add_argument("words", nargs="*", help="default: a word per line from standard input")
         word_list(sub, "file")
+    sub.add_argument("--top", type=int, default=10, metavar="N", help="default: 10")
 
     sub = command("explain", "say how words are built, and how far to trust their vectors")
     sub.add_argument("words", nargs="+")
@@ -228,8 +243,8 @@ def parser() -> argparse.ArgumentParser:
     sub.add_argument("-o", "--output", required=True, metavar="OUT")
     sub.add_argument(
         "--format",
-        choices=["text", "binary", "gensim"],
-        help="default: binary for .bin, gensim for .kv, else text",
+        choices=["text", "binary", "gensim", "spacy"],
+        help="default: binary for .bin, gensim for .kv, spacy for FOLDER/, else text",
     )
     sub.add_argument(
         "--reestimate-below",
@@ -238,6 +253,10 @@ def parser() -> argparse.ArgumentParser:
         metavar="N",
         help="also improve known words rarer than N per billion",
     )
+    sub.add_argument(
+        "--min-confidence", type=float, default=0, metavar="C", help="leave out less sure words"
+    )
+    sub.add_argument("--only", action="store_true", help="write just the words asked for")
     sub.add_argument("--force", action="store_true", help="replace OUT if it exists")
     return top
 

@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,13 +14,15 @@ import pandas as pd
 from affixvec.analogy.baselines import solve_baselines
 from affixvec.analogy.methods import METHODS
 from affixvec.analogy.ranker import WEIGHTS, Ranker
-from affixvec.core.arrays import spans, unit
+from affixvec.core.arrays import padded
 from affixvec.core.counts import Counts
 from affixvec.core.frequencies import frequencies_for
-from affixvec.core.threads import in_parallel, progress
+from affixvec.core.search import nearest
+from affixvec.core.threads import in_batches
 from affixvec.core.vectors import Vectors
 from affixvec.core.words import listed, storable
-from affixvec.errors import InputError, PathLike, examples, note, warn
+from affixvec.errors import InputError, PathLike, note, warn
+from affixvec.formats.arrays import load_arrays, save_arrays
 from affixvec.formats.counts import read_counts
 from affixvec.formats.saved import reading_folder, writing_folder
 from affixvec.morphology import text
@@ -29,18 +31,18 @@ from affixvec.morphology.lexicon import Lexicon
 from affixvec.morphology.storage import load_lexicon, save_lexicon
 from affixvec.paper.candidates import find_candidates
 from affixvec.paper.fallback import needs_fallback, with_fallback
-from affixvec.paper.operators import fit_operators
+from affixvec.paper.operators import Matrices
 from affixvec.paper.predictions import predict
 from affixvec.paper.rules import WordPairs, find_rules
 from affixvec.paper.thresholds import Thresholds
 from affixvec.paper.tries import find_affixes
-from affixvec.unknown.estimator import UnknownWords
-from affixvec.unknown.explanation import Explanation, explain_estimates, explain_known
+from affixvec.unknown.estimator import Fitted, UnknownWords
+from affixvec.unknown.explanation import Explanation, explain
+from affixvec.unknown.filling import check_confidence, expanded, filled
+from affixvec.unknown.fitting import fit_unknown_words
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
-
-_BATCH = 8192
 
 
 @dataclass(repr=False, eq=False)
@@ -49,7 +51,7 @@ class Model:
 
     embedding: Vectors
     paper_rules: pd.DataFrame
-    operators: np.ndarray  # a matrix per row of `paper_rules`
+    operators: Matrices | np.ndarray  # one per row of `paper_rules`; format 2 stored them solved
     counts: Counts
     lexicon: Lexicon
     ranker: Ranker
@@ -109,97 +111,77 @@ class Model:
         """Each word's morphemes, spelled as they are alone: un, happy, ness."""
         return text.segments(self.lexicon, listed(words))
 
-    def vectors(self, words: Iterable[str], reestimate_below: float = 0) -> np.ndarray:
-        """A row per word. Known words keep their own vector, bit for bit.
+    def vectors(
+        self, words: Iterable[str], reestimate_below: float = 0, min_confidence: float = 0
+    ) -> np.ndarray:
+        """A row per word: its own vector bit for bit, or an estimate; zeros under `min_confidence`.
 
-        Known words that are listed under `reestimate_below` per billion are the exception: they
-        are turned halfway toward their estimate.
+        Known words listed under `reestimate_below` per billion move toward their estimates.
         """
+        check_confidence(min_confidence)
         words = listed(words)
-        entries = self.embedding.find(words)
-        rows = self.embedding.table[entries]
-        wanted = entries < 0
-        if reestimate_below:
-            wanted |= self.counts.is_rare(words, reestimate_below)
-
-        def fill(at: np.ndarray) -> None:
-            estimate = self.unknown.estimate([words[i] for i in at.tolist()], entries[at])
-            new, own = entries[at] < 0, (entries[at] >= 0) & (estimate.confidence > 0)
-            rows[at[new]] = estimate.vectors[new] * self.unknown.scale
-            lengths = self.embedding.norms[entries[at[own]], None]
-            rows[at[own]] = lengths * unit(rows[at[own]] / lengths + estimate.vectors[own])
-
-        todo = np.flatnonzero(wanted)
-        batches = [todo[span] for span in _batches(len(todo))]
-        list(progress("Estimating", in_parallel(fill, batches), total=len(batches)))
+        rows, confidence = filled(self.unknown, words, self.counts.is_rare(words, reestimate_below))
+        rows[confidence < min_confidence] = 0
         return rows
+
+    def similar(self, word: str, top: int = 10) -> list[tuple[str, float]]:
+        """The known words nearest to any string, with their cosines. Its own spellings are not."""
+        if top < 1:
+            raise InputError(f"top must be at least 1, not {top}")
+        row, confidence = filled(self.unknown, listed([word]))
+        if not confidence[0]:
+            warn(f"{word!r} offers no usable evidence: these are the mean vector's neighbours")
+        own = padded(self.embedding.variants([word]))
+        (entries,), (cosines,) = nearest(self.embedding, row, own, min(top, len(self.embedding)))
+        found = zip(self.embedding.names(entries), cosines.tolist(), strict=True)
+        return [(name, cosine) for name, cosine in found if name is not None]
 
     def explain(self, word: str) -> Explanation:
         """Where the vector of a word comes from, and how far to trust it."""
         return self.explain_all([word])[0]
 
     def explain_all(self, words: Iterable[str]) -> list[Explanation]:
-        def told(some: list[str]) -> list[Explanation]:
-            found = self.embedding.index.find(some).tolist()
-            known, new = (
-                [w for w, i in zip(some, found, strict=True) if (i < 0) == lacking]
-                for lacking in (False, True)
-            )
-            matches = [self.embedding.words[i] for i in found if i >= 0]
-            of_known = iter(explain_known(known, matches, self.lexicon) if known else ())
-            of_new = iter(
-                explain_estimates(
-                    new,
-                    self.unknown.estimate(new, np.full(len(new), -1)),
-                    self.unknown.reader.analyser,
-                )
-                if new
-                else ()
-            )
-            return [next(of_new if i < 0 else of_known) for i in found]
-
-        words = listed(words)
-        batches = in_parallel(told, (words[span] for span in _batches(len(words))))
+        batches = in_batches("Explaining", partial(explain, unknown=self.unknown), listed(words))
         return [explanation for batch in batches for explanation in batch]
 
-    def expanded(self, extra_words: Iterable[str] = (), reestimate_below: float = 0) -> Vectors:
-        """The whole embedding, followed by those of `extra_words` that it lacks."""
-        old, extra = self.embedding, list(dict.fromkeys(storable(extra_words)))
-        extra = [
-            w
-            for w, i in zip(extra, old.index.find(extra), strict=True)
-            if w and (i < 0 or old.words[i] != w)
-        ]
-        words, entries = old.words + extra, np.append(old.entries, np.full(len(extra), -1))
-        if reestimate_below:
-            entries[self.counts.is_rare(words, reestimate_below)] = -1
-        changed = np.flatnonzero(entries < 0)
-        rows = self.vectors([words[i] for i in changed], reestimate_below)
-        blank = changed[np.isclose(unit(rows) @ unit(self.unknown.reader.centre), 1)]
-        if len(blank):
-            shown = examples([words[i] for i in blank[:6]])
-            warn(
-                f"{len(blank):,} word(s) offer no usable evidence, and get the mean vector: {shown}"
-            )
-        entries[changed] = len(old.norms) + np.arange(len(changed))
-        norms = np.append(old.norms, np.linalg.norm(rows, axis=1))
-        return Vectors(words, entries, np.vstack([old.table, rows]), norms)
+    def expanded(
+        self,
+        extra_words: Iterable[str] = (),
+        reestimate_below: float = 0,
+        min_confidence: float = 0,
+        only: bool = False,
+    ) -> Vectors:
+        """The embedding, then those of `extra_words` that it lacks; or `only` those words.
+
+        A word whose estimate is under `min_confidence` is left out.
+        """
+        return expanded(
+            self.unknown, self.counts, storable(extra_words), reestimate_below, min_confidence, only
+        )
 
     def to_gensim(
-        self, extra_words: Iterable[str] = (), reestimate_below: float = 0
+        self,
+        extra_words: Iterable[str] = (),
+        reestimate_below: float = 0,
+        min_confidence: float = 0,
+        only: bool = False,
     ) -> "KeyedVectors":
-        """The embedding as gensim's KeyedVectors, with vectors for `extra_words` added."""
-        return self.expanded(extra_words, reestimate_below).to_gensim()
+        """`expanded`, as gensim's KeyedVectors."""
+        return self.expanded(extra_words, reestimate_below, min_confidence, only).to_gensim()
 
     def save(self, folder: PathLike) -> None:
         """Write a folder of parquet, .npy and JSON files. Only a saved model is ever replaced."""
         with writing_folder(folder) as draft:
             self.embedding.save(draft / "vectors")
             self.paper_rules.to_parquet(draft / "rules.parquet")
-            np.save(draft / "operators.npy", self.operators)
+            if isinstance(self.operators, Matrices):
+                np.save(draft / "pairs.npy", self.operators.pairs)
+            else:
+                np.save(draft / "operators.npy", self.operators)
             self.counts.save(draft / "counts.parquet")
             save_lexicon(self.lexicon, draft / "lexicon")
-            self.unknown.save(draft / "unknown")
+            (draft / "unknown").mkdir()
+            save_arrays(self.unknown.fitted, draft / "unknown/fitted")
             settings = {"min_cosine": self.min_cosine, "ranker": self.ranker.weights}
             (draft / "settings.json").write_text(json.dumps(settings))
 
@@ -207,13 +189,13 @@ class Model:
     def of(
         cls,
         rules: pd.DataFrame,
-        operators: np.ndarray,
+        operators: Matrices | np.ndarray,
         counts: Counts,
         lexicon: Lexicon,
         min_cosine: float,
     ) -> "Model":
         """From the paper's matrices and a lexicon. The unknown-word estimator is fitted here."""
-        ranker, unknown = Ranker(lexicon, WEIGHTS), UnknownWords.fit(lexicon)
+        ranker, unknown = Ranker(lexicon, WEIGHTS), fit_unknown_words(lexicon)
         return cls(lexicon.vectors, rules, operators, counts, lexicon, ranker, unknown, min_cosine)
 
 
@@ -224,16 +206,18 @@ def load(folder: PathLike) -> Model:
             Vectors.load(folder / "vectors"),
             json.loads((folder / "settings.json").read_text()),
         )
-        paper = (
-            pd.read_parquet(folder / "rules.parquet"),
-            np.load(folder / "operators.npy", mmap_mode="r"),
+        matrices = (
+            Matrices(load_arrays(np.ndarray, folder / "pairs"), vectors)
+            if (folder / "pairs.npy").exists()
+            else load_arrays(np.ndarray, folder / "operators")
         )
+        paper = pd.read_parquet(folder / "rules.parquet"), matrices
         counts = Counts.load(folder / ("lexicon/" * (version == 2) + "counts.parquet"))
         if version > 2:
             lexicon = load_lexicon(folder / "lexicon", vectors)
             ranker, unknown = (
                 Ranker(lexicon, settings["ranker"]),
-                UnknownWords.load(folder / "unknown", lexicon),
+                UnknownWords(lexicon, load_arrays(Fitted, folder / "unknown/fitted")),
             )
             return Model(vectors, *paper, counts, lexicon, ranker, unknown, settings["min_cosine"])
     note(
@@ -279,9 +263,4 @@ def fit(
     rules, pairs = find_rules(
         candidates, vectors, bounds.min_similarity, bounds.min_pairs, excluded
     )
-    return Model.of(rules, fit_operators(pairs, vectors), known, lexicon, bounds.min_cosine)
-
-
-def _batches(words: int) -> list[slice]:
-    """Large, since each pays for reading the operators; but at least two, for a second core."""
-    return spans(words, min(max((words + 1) // 2, _BATCH // 8), _BATCH))
+    return Model.of(rules, Matrices.of(pairs, vectors), known, lexicon, bounds.min_cosine)

@@ -8,8 +8,9 @@ from planted import Inflected
 import affixvec
 from affixvec.core.arrays import unit
 from affixvec.evaluation.ablation import ablate
+from affixvec.morphology.constants import CONSTANTS
 from affixvec.morphology.edits import Edit
-from affixvec.morphology.ridge import STRENGTHS, fit_operator
+from affixvec.morphology.ridge import fit_operator
 from affixvec.paper.rules import pairs_of
 
 
@@ -28,14 +29,22 @@ def test_the_closed_form_equals_leaving_each_pair_out(pairs):
     a = unit(random.normal(size=(pairs, 20)))
     b = unit(a + a @ random.normal(size=(20, 20)) / 8 + 0.2 + random.normal(size=a.shape) / 10)
 
-    def left_out(strength, i):
-        x, y = np.delete(a, i, 0), np.delete(b - a, i, 0)
-        centred = x - x.mean(axis=0)
-        w = np.linalg.solve(centred.T @ centred + strength * np.eye(20), centred.T @ y)
-        return unit(a[i] + y.mean(axis=0) + (a[i] - x.mean(axis=0)) @ w) @ b[i]
+    axes = np.linalg.qr(random.normal(size=(20, 8)))[0]
+    operator = fit_operator(a, b, axes)
 
-    quality, strength = max((np.mean([left_out(s, i) for i in range(pairs)]), s) for s in STRENGTHS)
-    assert fit_operator(a, b)[-2:] == pytest.approx((strength, quality), abs=1e-4)
+    def predicted(strength, i, seen):
+        x, y = a[seen] @ axes, (b - operator.kept * a)[seen]
+        centred = x - x.mean(axis=0)
+        w = np.linalg.solve(centred.T @ centred + strength * np.eye(8), centred.T @ y)
+        return unit(operator.kept * a[i] + y.mean(axis=0) + (a[i] @ axes - x.mean(axis=0)) @ w)
+
+    quality, strength = max(
+        (np.mean([predicted(s, i, np.arange(pairs) != i) @ b[i] for i in range(pairs)]), s)
+        for s in CONSTANTS.operator_penalties
+    )
+    assert operator[-2:] == pytest.approx((strength, quality), abs=1e-4)
+    found = unit(operator.kept * a[0] + a[0] @ axes @ operator.weights + operator.bias)
+    assert found == pytest.approx(predicted(strength, 0, slice(None)), abs=1e-4)
 
 
 def test_families_merge_the_spellings_of_one_change(model):

@@ -74,14 +74,17 @@ def test_model_sweep_and_report_as_a_module(tmp_path, language):
         results="out",
         sweep=grid,
         expand="words.txt",
-        treebanks={"toy": "toy.conllu"},
+        treebanks={"toy": "ud"},
         similarity={"rw": "rated.txt"},
         unknown_words={"hide_below": 60_000, "test_above": 100, "segmentation": "segmented.tsv"},
     )
     (stem, form), other = language.pairs["negative"][0], language.pairs["small"][0][0]
     plural = language.pairs["plural"][0][1]
     rows = [f"{i}\t{w}\t{other}\tNOUN" + "\t_" * 6 for i, w in enumerate((other, plural), 1)]
-    (tmp_path / "toy.conllu").write_text("\n".join(["# text", *rows]))
+    (tmp_path / "ud").mkdir()
+    for split, new in (("dev", []), ("test", [f"3\twu{other}\t_\tVERB" + "\t_" * 6])):
+        verb = f"3\t{form}\t_\tVERB" + "\t_" * 6
+        (tmp_path / f"ud/toy-{split}.conllu").write_text("\n".join(["# text", *rows, verb, *new]))
     (tmp_path / "words.txt").write_text(f"wu{other}\n")
     (tmp_path / "segmented.tsv").write_text(f"wu{other}\twu @@{other}\t010\n")
     (tmp_path / "rated.txt").write_text(f"{stem} {form} 9\n{stem} {other} 1\n{other} wu{other} 9\n")
@@ -100,6 +103,8 @@ def test_model_sweep_and_report_as_a_module(tmp_path, language):
         "segmentation.csv",
         "msr_ablation.csv",
         "lemmas.csv",
+        "tagging.csv",
+        "disguises.csv",
         "lexicon/toy.parquet",
     ]
     steps = project.run(*(f"out/{name}" for name in targets), snakefile=tmp_path / "Snakefile")
@@ -128,6 +133,9 @@ def test_model_sweep_and_report_as_a_module(tmp_path, language):
         pd.read_parquet(tmp_path / "out/lexicon/toy.parquet").set_index("word")["lemma"][plural]
         == other
     )
+    tagging = table(project, "tagging.csv").set_index(["method", "subset"])
+    assert tagging.loc["features", "tokens"].tolist() == [4, 1] and len(tagging) == 12
+    assert table(project, "disguises.csv")["found"].min() > 0.8
     assert len(table(project, "msr_ablation.csv")) == 8
 
     page = project.read("report.html")

@@ -91,7 +91,7 @@ rule model:
         vectors=VECTORS,
         lexicon=f"{ALL_PAIRS}/lexicon",
         rules=f"{ALL_PAIRS}/rules.parquet",
-        operators=f"{ALL_PAIRS}/operators.npy",
+        pairs=f"{ALL_PAIRS}/pairs.parquet",
     output:
         model=directory(f"{RESULTS}/models/{{embedding}}"),
     log:

@@ -76,6 +76,41 @@ rule hidden_words:
         "../scripts/hidden_words.py"
 
 
+rule disguises:
+    """Frequent words with marks, clitics and slips."""
+    input:
+        stamp=stamp("disguises"),
+        model=rules.model.output.model,
+    output:
+        table=f"{CACHE}/embeddings/{{embedding}}/disguises.parquet",
+    log:
+        f"{LOGS}/disguises/{{embedding}}.log",
+    conda:
+        ENV
+    resources:
+        mem_mb=memory(1500),
+    script:
+        "../scripts/disguises.py"
+
+
+rule tagging:
+    """A part-of-speech tagger, with each way to fill unknown tokens in."""
+    input:
+        stamp=stamp("tagging", None, treebanks),
+        download=lambda w: downloads(*treebanks(w))(w),
+        model=rules.model.output.model,
+    output:
+        table=f"{CACHE}/embeddings/{{embedding}}/tagging.parquet",
+    log:
+        f"{LOGS}/tagging/{{embedding}}.log",
+    conda:
+        ENV
+    resources:
+        mem_mb=memory(2000),
+    script:
+        "../scripts/tagging.py"
+
+
 rule segments:
     """Our segments and Morfessor's against a segmented word list."""
     input:
@@ -100,7 +135,7 @@ rule collect:
         stamp=stamp("collect", {"embeddings": DENSE}),
         tables=[f"{CACHE}/embeddings/{embedding}/{{table}}.parquet" for embedding in DENSE],
     output:
-        table=f"{RESULTS}/{{table,unknown_words|segmentation|lemmas}}.csv",
+        table=f"{RESULTS}/{{table,unknown_words|disguises|tagging|segmentation|lemmas}}.csv",
     log:
         f"{LOGS}/collect/{{table}}.log",
     conda:

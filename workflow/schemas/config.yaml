@@ -107,6 +107,12 @@ properties:
       segmentation: {type: object, properties: {<<: *source_keys, member: *text}}
   expand:
     type: object
-    properties: {<<: *source_keys, member: *text, columns: *columns, reestimate_below: *frequency}
+    properties:
+      <<: *source_keys
+      member: *text
+      columns: *columns
+      reestimate_below: *frequency
+      min_confidence: {type: number, minimum: 0, maximum: 1}
+      only: {type: boolean}
   results: *text
   threads: *count

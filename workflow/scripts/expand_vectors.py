@@ -8,8 +8,11 @@ from affixvec.model import load
 
 
 def main(job: Job) -> None:
-    below = job.settings["sources"]["expand"]["reestimate_below"]
-    write_vectors(load(job.input.model).expanded(job.read(read_words), below), job.output.vectors)
+    source = job.settings["sources"]["expand"]
+    options = {name: source[name] for name in ("reestimate_below", "min_confidence", "only")}
+    write_vectors(
+        load(job.input.model).expanded(job.read(read_words), **options), job.output.vectors
+    )
 
 
 run(main)

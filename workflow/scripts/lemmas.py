@@ -1,10 +1,11 @@
 """Compare our lemmas, and the peers', with those of each treebank in the embedding's language."""
 
-import pandas as pd
+from functools import partial
+
 from common import Job, run
 
 from affixvec.core.vectors import Vectors
-from affixvec.evaluation.coverage import suits
+from affixvec.evaluation.coverage import on_treebanks
 from affixvec.evaluation.lemmas import measure_lemmas
 from affixvec.formats.treebanks import read_treebank
 from affixvec.morphology.storage import load_lexicon
@@ -13,13 +14,9 @@ from affixvec.morphology.text import lemmas
 
 def main(job: Job) -> None:
     lexicon = load_lexicon(job.input.lexicon, Vectors.load(job.input.vectors))
-    tables = [pd.DataFrame({"treebank": pd.Series([], dtype=str)})]
-    for source in job.settings["sources"]:
-        treebank = job.read(read_treebank, source)
-        if suits(treebank["form"].value_counts().index.tolist(), lexicon.vectors, source):
-            table = measure_lemmas(treebank, lambda words: lemmas(lexicon, words))
-            tables.append(table.assign(treebank=source.partition(".")[2]))
-    pd.concat(tables).convert_dtypes().to_parquet(job.output.table, index=False)
+    treebanks = {name: job.read(read_treebank, name) for name in job.settings["sources"]}
+    measure = partial(measure_lemmas, lemmatise=partial(lemmas, lexicon))
+    on_treebanks(treebanks, lexicon.vectors, measure).to_parquet(job.output.table, index=False)
 
 
 run(main)

@@ -12,7 +12,7 @@ import pandas as pd
 from affixvec.analogy.examples import Examples, Question, read_examples
 from affixvec.analogy.features import features_of
 from affixvec.analogy.shortlist import SOURCES, Shortlist, shortlist
-from affixvec.core.arrays import best_few, groups, spans
+from affixvec.core.arrays import best_few, spans
 from affixvec.core.threads import one_blas_thread, progress
 from affixvec.core.words import fold, recase, same_case
 from affixvec.morphology.lexicon import Lexicon
@@ -116,9 +116,8 @@ class Ranker:
             np.full(len(best), np.nan),
             np.flatnonzero((c >= 0) & (d >= 0) & (family >= 0)),
         )
-        for number, rows in groups(family[known]):
-            result = families.operator(number)(vectors.unit(c[known[rows]]))
-            cosine[known[rows]] = np.vecdot(result, vectors.unit(d[known[rows]]))
+        results = families.operators(family[known], vectors.unit(c[known]))
+        cosine[known] = np.vecdot(results, vectors.unit(d[known]))
         best = best.assign(
             rule=pd.Series(names[family], dtype=str), cosine=cosine, fallback=best["by_meaning"]
         )

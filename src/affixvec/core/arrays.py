@@ -1,6 +1,7 @@
 """Small operations on arrays that numpy lacks."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -63,16 +64,43 @@ def group_means(
     among: np.ndarray | None = None,
 ) -> np.ndarray:
     """Per label, the weighted mean of its rows, or of `rows[among]`. Zero for an unused label."""
-    from scipy.sparse import csr_array
-
     weights = np.ones(len(labels)) if weights is None else weights
-    totals = np.bincount(labels, weights, size)
-    shares = (weights / np.maximum(totals, 1e-9)[labels]).astype(np.float32)
-    columns = np.arange(len(labels)) if among is None else among
-    return csr_array((shares, (labels, columns)), (len(totals), len(rows))) @ rows
+    totals, order = np.bincount(labels, weights, size), labels.argsort(kind="stable")
+    shares = (weights / np.maximum(totals, 1e-9)[labels])[order]
+    return weighted_sums(
+        labels[order], shares, rows, len(totals), order if among is None else among[order]
+    )
 
 
 def group_max(labels: np.ndarray, values: np.ndarray, size: int, initial: float = 0) -> np.ndarray:
     found = np.full(size, initial, values.dtype)
     np.maximum.at(found, labels, values)
     return found
+
+
+class Bytes(NamedTuple):
+    """Fitted weights at a byte each: row i is `values[i] * scale[i]`. The error is under 1%."""
+
+    values: np.ndarray
+    scale: np.ndarray
+
+    @classmethod
+    def of(cls, rows: np.ndarray) -> "Bytes":
+        columns = tuple(range(1, rows.ndim))
+        scale = (np.abs(rows).max(axis=columns, keepdims=True) / 127).clip(1e-30)
+        return cls(np.rint(rows / scale).astype(np.int8), scale.ravel().astype(np.float32))
+
+
+def weighted_sums(
+    labels: np.ndarray,
+    weights: np.ndarray,
+    rows: np.ndarray,
+    size: int,
+    among: np.ndarray | None = None,
+) -> np.ndarray:
+    """For sorted labels under `size`: the weighted sum of each one's rows, or of `rows[among]`."""
+    from scipy.sparse import csr_array
+
+    columns = np.arange(len(labels)) if among is None else among
+    parts = weights.astype(np.float32), columns, labels.searchsorted(np.arange(size + 1))
+    return csr_array(parts, (size, len(rows))) @ rows

@@ -105,8 +105,10 @@ class Counts(Mapping[str, float]):
 
     def is_rare(self, words: Words, below: float) -> np.ndarray:
         """Listed under `below` per billion. A word that is not listed may well be frequent."""
+        if not below:
+            return np.zeros(len(words), bool)
         listed = self.listed(words)
-        return (listed > 0) & (listed < below) & [word[:1].isalpha() for word in words]
+        return (listed > 0) & (listed < below) & np.array([w[:1].isalpha() for w in words], bool)
 
     @cached_property
     def _mapping(self) -> dict[str, float]:

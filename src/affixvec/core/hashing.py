@@ -54,6 +54,7 @@ class Letters:
         sizes = np.fromiter(map(len, words), int, len(words))
         self.words = Pieces(np.arange(len(words)), sizes.cumsum() - sizes, sizes.cumsum())
         codes = np.frombuffer("".join(words).encode("utf-32-le", "surrogatepass"), np.uint32)
+        self.codes = codes
         self._powers = _powers(_P, len(codes))
         self._inverses = _powers(pow(_P, -1, 1 << 64), len(codes))
         self._sums = np.append(np.uint64(0), ((codes + 1) * self._powers[: len(codes)]).cumsum())
@@ -64,6 +65,11 @@ class Letters:
     def hashes(self) -> np.ndarray:
         """Of the whole words."""
         return self.hash(self.words.start, self.words.stop)
+
+    def swapped(self, words: Pieces, at: np.ndarray) -> np.ndarray:
+        """Of each word with its letters `at` and `at + 1` exchanged."""
+        first, second = (self.codes[words.start + at + i].astype(np.uint64) for i in (0, 1))
+        return self.hash(words.start, words.stop) + (second - first) * (_JOINS[at] - _JOINS[at + 1])
 
     def initials(self) -> np.ndarray:
         return self.hash(self.words.start, np.minimum(self.words.start + 1, self.words.stop))
@@ -119,6 +125,11 @@ class Table:
         return found
 
 
+def scrambled(hashes: np.ndarray) -> np.ndarray:
+    """With high bits that depend on all letters, the first too."""
+    return hashes * np.uint64(_P)
+
+
 def _slot(keys: np.ndarray, slots: np.ndarray) -> np.ndarray:
-    """By the high bits, which depend on all letters. The number of slots is a power of two."""
-    return (keys * np.uint64(_P) >> np.uint64(65 - len(slots).bit_length())).view(np.int64)
+    """The number of slots is a power of two."""
+    return (scrambled(keys) >> np.uint64(65 - len(slots).bit_length())).view(np.int64)

@@ -83,6 +83,13 @@ def in_parallel(work: Callable[[T], R], pieces: Iterable[T]) -> Iterator[R]:
                 yield running.popleft().result()
 
 
+def in_batches(label: str, work: Callable[[Any], R], items: Any) -> list[R]:
+    """`work` on stretches of a sequence: large ones, but at least two if that pays."""
+    size = min(max((len(items) + 1) // 2, 512), 8192)
+    batches = [items[start : start + size] for start in range(0, len(items), size)]
+    return list(progress(label, in_parallel(work, batches), total=len(batches)))
+
+
 def by_rows(work: Callable[..., np.ndarray], *columns: np.ndarray, size: int = 8192) -> np.ndarray:
     """`work` on stretches of the columns, side by side, with its results joined."""
     starts = range(0, max(len(columns[0]), 1), size)

@@ -6,7 +6,7 @@ form; the first listed word that differs from it in case alone.
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 from zlib import crc32
 
@@ -99,25 +99,29 @@ class WordIndex:
             keys = np.sort(_hashes(words) << np.uint64(32) | np.arange(len(words), dtype=np.uint64))
         self.keys = keys
 
-    def _alike(self, words: Words) -> list[list[int]]:
+    def _alike(self, words: Words) -> Iterator[tuple[int, list[int]]]:
+        """For each word that has any, the positions of the words with its hash."""
         lowest = _hashes(words) << np.uint64(32)
-        start = self.keys.searchsorted(lowest)
-        size = self.keys.searchsorted(lowest | np.uint64(0xFFFFFFFF), "right") - start
+        order = lowest.argsort()  # sorted keys are found several times faster
+        start = self.keys.searchsorted(lowest[order])
+        size = self.keys.searchsorted(lowest[order] | np.uint64(0xFFFFFFFF), "right") - start
         positions = self.keys[runs(start, size)].astype(np.uint32).tolist()
-        ends = size.cumsum().tolist()
-        return [positions[begin:end] for begin, end in zip([0, *ends], ends, strict=False)]
+        ends = size[size > 0].cumsum().tolist()
+        for i, begin, end in zip(order[size > 0].tolist(), [0, *ends], ends, strict=False):
+            yield i, positions[begin:end]
 
     def variants(self, words: Words) -> list[list[int]]:
         """For each word, the positions of all its spellings, in any case."""
-        return [
-            [i for i in alike if fold(self.words[i]) == folded]
-            for folded, alike in zip(map(fold, words), self._alike(words), strict=True)
-        ]
+        found: list[list[int]] = [[] for _ in words]
+        for at, alike in self._alike(words):
+            found[at] = [i for i in alike if fold(self.words[i]) == fold(words[at])]
+        return found
 
     def find(self, words: Words) -> np.ndarray:
         """For each word, the position of its best match, or -1."""
-        pairs = zip(words, self._alike(words), strict=True)
-        found = np.array([self._best(word, alike) if alike else -1 for word, alike in pairs], int)
+        found = np.full(len(words), -1)
+        for at, alike in self._alike(words):
+            found[at] = self._best(words[at], alike)
         if dotless := [i for i in np.flatnonzero(found < 0).tolist() if "I" in words[i]]:
             found[dotless] = self.find([words[i].replace("I", "ı") for i in dotless])
         return found

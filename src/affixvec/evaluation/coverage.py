@@ -1,5 +1,7 @@
 """Which questions an embedding covers, and which words count as their right answers."""
 
+from collections.abc import Callable, Mapping
+
 import pandas as pd
 
 from affixvec.core.language import fits
@@ -38,6 +40,19 @@ def suits(words: list[str], vectors: Vectors, name: str) -> bool:
             warn(f"left out {name}: it does not suit the vectors ({share:.0%} of its words known)")
             return False
     return True
+
+
+def on_treebanks(
+    treebanks: Mapping[str, pd.DataFrame],
+    vectors: Vectors,
+    measure: Callable[[pd.DataFrame], pd.DataFrame],
+) -> pd.DataFrame:
+    """The measures of those treebanks that are in the embedding's language."""
+    tables = [pd.DataFrame({"treebank": pd.Series([], dtype=str)})]
+    for source, treebank in treebanks.items():
+        if suits(treebank["form"].value_counts().index.tolist(), vectors, source):
+            tables.append(measure(treebank).assign(treebank=source.partition(".")[2]))
+    return pd.concat(tables).convert_dtypes()
 
 
 def check_coverage(

@@ -18,11 +18,22 @@ from affixvec.errors import InputError, note
 from affixvec.evaluation.tasks import spearman
 from affixvec.model import Model, fit
 from affixvec.morphology.edits import Edit, EditTable
+from affixvec.paper.predictions import apply_rules
 from affixvec.paper.rules import as_rules
-from affixvec.unknown.ngrams import NgramModel
+from affixvec.unknown.filling import filled
 
 Guess = Callable[[list[str]], np.ndarray]
-COLUMNS = ["method", "hidden", "words", "cosine", "rank1", "confidence", "pairs", "spearman"]
+COLUMNS = [
+    "method",
+    "hidden",
+    "words",
+    "cosine",
+    "rank1",
+    "confidence",
+    "pairs",
+    "spearman",
+    "worst_fifth",
+]
 
 
 def hide(
@@ -51,9 +62,9 @@ def _by_paper(model: Model, words: list[str], copy: bool) -> np.ndarray:
 
     The shortest chain wins, then the largest rule. A word with no chain gets the mean vector.
     """
-    vectors, known = model.embedding, model.unknown.reader.analyser.known
+    vectors, known = model.embedding, model.unknown.fitted.known
     undo = EditTable([Edit.of(rule).inverse() for rule in as_rules(model.paper_rules)])
-    rows, open_ = _mean(model, words), np.ones(len(words), bool)
+    rows, open_ = mean_vector(model)(words), np.ones(len(words), bool)
     forms, word, later = (
         list(map(fold, words)),
         np.arange(len(words)),
@@ -66,27 +77,26 @@ def _by_paper(model: Model, words: list[str], copy: bool) -> np.ndarray:
         steps, asked, base = (
             np.column_stack([found.edit, later[found.word]]),
             word[found.word],
-            known(found.hash),
+            known.by_hash(found.hash),
         )
-        for at in np.flatnonzero(base >= 0).tolist():
-            if open_[i := asked[at]]:
-                open_[i], rows[i] = False, vectors.unit(vectors.entries[base[at]])
-                for number in [] if copy else steps[at]:
-                    rows[i] = unit(rows[i] @ model.operators[number])
+        hit = np.flatnonzero((base >= 0) & open_[asked])
+        hit = hit[np.unique(asked[hit], return_index=True)[1]]
+        open_[asked[hit]], rows[asked[hit]] = False, vectors.unit(known.entries[base[hit], 0])
+        for column in [] if copy else steps[hit].T:
+            rows[asked[hit]] = unit(apply_rules(model.operators, column, rows[asked[hit]]))
         further = open_[asked] & (undo.removed[found.edit] > 0)
         forms, word, later = undo.spell(found.take(further), forms), asked[further], steps[further]
     return rows
 
 
-def _mean(model: Model, words: list[str]) -> np.ndarray:
-    return np.tile(model.unknown.reader.centre, (len(words), 1))
+def mean_vector(model: Model) -> Guess:
+    return lambda words: np.tile(model.unknown.fitted.centre, (len(words), 1))
 
 
-def _by_ngrams(model: Model) -> Guess:
-    """On their own, n-grams do best with a weaker ridge than they have in the model."""
-    common, centre = model.unknown.reader.analyser.common, model.unknown.reader.centre
-    ngrams = NgramModel.fit(common.words, model.embedding.unit(common.entries) - centre, 1.0)
-    return lambda words: ngrams([fold(word) for word in words])[0] + centre
+def by_ngrams(model: Model) -> Guess:
+    """The model's own n-grams, without its analyses."""
+    fitted = model.unknown.fitted
+    return lambda words: fitted.ngrams([fold(word[:100]) for word in words])[0] + fitted.centre
 
 
 def _rated(ratings: pd.DataFrame | None, known: Vectors, guess: Guess) -> dict[str, float]:
@@ -115,10 +125,10 @@ def measure(
     sample = np.random.default_rng(0).permutation(len(band))[: settings["sample"]]
     words, entries = [band.words[i] for i in sample], band.entries[sample]
     guesses: dict[str, Guess] = {
-        "mean vector": partial(_mean, model),
+        "mean vector": mean_vector(model),
         "copy the stem": partial(_by_paper, model, copy=True),
         "paper's matrices": partial(_by_paper, model, copy=False),
-        "n-gram ridge": _by_ngrams(model),
+        "n-gram ridge": by_ngrams(model),
         "affixvec": model.vectors,
     }
     rows: list[dict[str, Any]] = []
@@ -135,9 +145,12 @@ def measure(
                     **_rated(ratings, seen, guess),
                 }
             )
-    rows[-1]["confidence"] = np.mean([told.confidence for told in model.explain_all(words)])
+    confidence = filled(model.unknown, words)[1]
+    errors = (confidence - np.vecdot(guessed, band.unit(entries)))[confidence.argsort()]
+    worst = max(abs(fifth.mean()) for fifth in np.array_split(errors, min(5, len(errors))))
+    rows[-1] |= {"confidence": confidence.mean(), "worst_fifth": worst}
     unhidden: dict[str, tuple[Vectors, Guess]] = {
-        "true vectors": (vectors, partial(_mean, whole)),
+        "true vectors": (vectors, mean_vector(whole)),
         "affixvec": (vectors, whole.vectors),
         "affixvec, re-estimated": (
             seen,
@@ -147,6 +160,16 @@ def measure(
     if ratings is None:
         unhidden = {}
     elif rival:
-        unhidden["fasttext"] = rival, partial(_mean, whole)
+        unhidden["fasttext"] = rival, mean_vector(whole)
     rows += [{"method": m, "hidden": False} | _rated(ratings, *how) for m, how in unhidden.items()]
+    if ratings is not None:
+        covered = ratings[
+            (vectors.find(ratings["a"].tolist()) >= 0) & (vectors.find(ratings["b"].tolist()) >= 0)
+        ]
+        rows += [
+            {"method": "true vectors, covered pairs", "hidden": False}
+            | _rated(covered, vectors, mean_vector(whole)),
+            {"method": "affixvec, covered pairs", "hidden": True}
+            | _rated(covered, seen, model.vectors),
+        ]
     return pd.DataFrame(rows, columns=COLUMNS).astype({"words": "Int64", "pairs": "Int64"})

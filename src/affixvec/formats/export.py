@@ -3,6 +3,7 @@
 import bz2
 import gzip
 import lzma
+import os
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -13,28 +14,43 @@ import numpy as np
 from affixvec.core.vectors import Vectors
 from affixvec.errors import InputError, PathLike, examples, warn
 from affixvec.formats import word2vec
+from affixvec.formats.saved import writing_folder
+from affixvec.formats.spacy import write_spacy
 from affixvec.formats.writing import replacing
 
-FORMATS = ("text", "binary", "gensim")
+FORMATS = ("text", "binary", "gensim", "spacy")
 _OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _BREAKS = re.compile(r"[ \n\r]")
 
 
 def format_of(path: PathLike, given: str | None = None) -> str:
-    """By the last suffix, short of a compression's: .bin is binary, .kv gensim's, others text."""
+    """By the last suffix, short of a compression's: .bin is binary, .kv gensim's, others text.
+
+    A path that ends in a slash is a folder for spaCy.
+    """
+    if given == "spacy" or (given is None and str(path).endswith(("/", os.sep))):
+        return "spacy"
     path = Path(path)
     if path.suffix in (".zst", ".zip", ".lz4", ".7z", ".tar", ".tgz"):
         raise InputError(f"cannot write {path.suffix}: use {', '.join(_OPENERS)} or none", path)
     if given not in (None, *FORMATS):
         raise InputError(f"the format must be one of {', '.join(FORMATS)}, not {given!r}")
     if path.is_dir():
-        raise InputError("is a folder, where a file is to be written", path)
+        raise InputError(
+            "is a folder, where a file is to be written; for spaCy, add --format spacy", path
+        )
     suffix = (path.with_suffix("") if path.suffix in _OPENERS else path).suffix
     return given or {".bin": "binary", ".kv": "gensim"}.get(suffix, "text")
 
 
-def write_vectors(vectors: Vectors, path: PathLike, format: str | None = None) -> None:
-    format = format_of(path, format)
+def write_vectors(
+    vectors: Vectors, path: PathLike, format: str | None = None, language: str | None = None
+) -> None:
+    """`language` chooses the tokenizer of a spaCy folder."""
+    if (format := format_of(path, format)) == "spacy":
+        with writing_folder(path, version=0) as folder:
+            write_spacy(vectors, folder, language)
+        return
     with replacing(path) as draft, _OPENERS.get(draft.suffix, open)(draft, "wb") as stream:
         if format == "gensim":
             vectors.to_gensim().save(stream)

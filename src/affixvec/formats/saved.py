@@ -75,23 +75,27 @@ def check_replaceable(folder: PathLike) -> Path:
 
 
 @contextmanager
-def writing_folder(folder: PathLike) -> Iterator[Path]:
+def writing_folder(folder: PathLike, version: int = FORMAT) -> Iterator[Path]:
     """A folder to save a model in. Its files then take the place of an earlier model's.
+
+    Any other result has the `version` 0.
 
     The folder itself stays, since it may be a link's target, a mount or the working directory.
     """
     folder = check_replaceable(folder)
+    if not version and (folder / MANIFEST).exists() and _manifest(folder)[0]:
+        raise InputError("is a saved model, which only another model replaces", folder)
     with scratch_in(folder if folder.exists() else folder.parent) as scratch:
         (draft := scratch / "new").mkdir()
         yield draft
-        write_manifest(draft, format=FORMAT)
+        write_manifest(draft, format=version)
         if folder.exists():
-            _exchange(check_replaceable(folder), draft, scratch)
+            _exchange(check_replaceable(folder), draft, scratch, version)
         else:
             draft.rename(folder)
 
 
-def _exchange(folder: Path, draft: Path, scratch: Path) -> None:
+def _exchange(folder: Path, draft: Path, scratch: Path, version: int) -> None:
     old, new = list(_contents(folder)), list(_contents(draft))
     for path in new:
         same = folder / path.relative_to(draft)
@@ -99,7 +103,7 @@ def _exchange(folder: Path, draft: Path, scratch: Path) -> None:
     # Until the last rename, the manifest claims both models' files and marks them as incomplete.
     names = [p.relative_to(top).as_posix() for top, ps in ((folder, old), (draft, new)) for p in ps]
     interim = scratch / MANIFEST
-    interim.write_text(json.dumps({"format": FORMAT, "files": dict.fromkeys(names, -1)}))
+    interim.write_text(json.dumps({"format": version, "files": dict.fromkeys(names, -1)}))
     interim.replace(folder / MANIFEST)
     for path in old:
         if path.parent == folder and path.name not in (MANIFEST, _FINISHED):

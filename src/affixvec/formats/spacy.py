@@ -8,6 +8,7 @@ import numpy as np
 
 from affixvec.core.arrays import spans
 from affixvec.core.threads import progress
+from affixvec.core.vectors import Vectors
 from affixvec.errors import InputError, warn
 from affixvec.formats.files import spacy_vocabularies
 
@@ -41,3 +42,18 @@ def _floret_rows(floret: Any, words: list[str]) -> np.ndarray:
     for span in progress("Summing n-grams", spans(len(words), 2048)):
         table[span] = floret.get_batch(words[span])
     return table
+
+
+def write_spacy(vectors: Vectors, folder: Path, language: str | None) -> None:
+    """A blank pipeline with these vectors, and the language's tokenizer if spaCy has that."""
+    import spacy
+    from spacy.vectors import Vectors as Table
+
+    try:
+        nlp = spacy.blank(language or "xx")
+    except ImportError:  # no such language, or its tokenizer needs another package
+        nlp = spacy.blank("xx")
+    table = nlp.vocab.vectors = Table(strings=nlp.vocab.strings, data=np.asarray(vectors.table))
+    for word, entry in zip(vectors.words, vectors.entries.tolist(), strict=True):
+        table.add(nlp.vocab.strings.add(word), row=entry)
+    nlp.to_disk(folder)

@@ -31,6 +31,11 @@ class Constants:
     family_pairs: int = 4  # that a rule needs among those words
     same_family: float = 0.88  # cosine between two rules' offsets, sources and targets
     spelled_alike: float = 0.25  # added to it where the rules differ only at the joint
+    operator_axes: int = (
+        96  # main directions of the embedding, on which an operator's change depends
+    )
+    operator_pairs: int = 2000  # an operator gains nothing from more
+    operator_penalties: tuple[float, ...] = (0.5, 2.0, 8.0)
     ending_letters: int = 6  # of context, in choosing an edit by how a word ends
     shortest_part: int = 3  # of a compound, and of a parent
     stays_whole: float = 0.3  # added to the score for being simple,

@@ -125,20 +125,22 @@ class EditTable:
         """`edit[i]` on `word[i]`, where it fits."""
         _, first, last = (letters.words if words is None else words).take(word)
         size, part = self._size, self._hash
-        start, stop = first + size[0, edit], last - size[4, edit]
+        start, stop = first + size[0][edit], last - size[4][edit]
         at = stop.copy()  # where the inner change is
-        inside = np.flatnonzero(size[2, edit])
+        inside = np.flatnonzero(size[2][edit])
         at[inside] = self._last_match(letters, stop[inside], edit[inside])
-        rows = np.flatnonzero((start < stop) & (start <= at))
-        rows = rows[letters.hash(first[rows], start[rows]) == part[0, edit[rows]]]
-        rows = rows[letters.hash(stop[rows], last[rows]) == part[4, edit[rows]]]
+        fits = (start < stop) & (start <= at)
+        for begin, end, k in (first, start, 0), (stop, last, 4):
+            some = np.flatnonzero(fits & (begin < end))
+            fits[some] = letters.hash(begin[some], end[some]) == part[k][edit[some]]
+        rows = np.flatnonzero(fits)
         word, edit, first, start, at, stop = (x[rows] for x in (word, edit, first, start, at, stop))
-        after = at + size[2, edit]
-        result = letters.join(letters.hash(after, stop), stop - after, part[5, edit])
-        result = letters.join(part[3, edit], size[3, edit], result)
+        after, result, i = at + size[2][edit], part[5][edit], np.flatnonzero(at < stop)
+        result[i] = letters.join(letters.hash(after[i], stop[i]), stop[i] - after[i], result[i])
+        result[i] = letters.join(part[3][edit[i]], size[3][edit[i]], result[i])
         result = letters.join(letters.hash(start, at), at - start, result)
-        result = letters.join(part[1, edit], size[1, edit], result)
-        cuts = np.column_stack([start, at, after, stop]) - first[:, None]
+        result = letters.join(part[1][edit], size[1][edit], result)
+        cuts = (np.stack([start, at, after, stop]) - first).T
         return Applied(word, edit, cuts, at - start + stop - after + self.added[edit], result)
 
     def _last_match(self, letters: Letters, stop: np.ndarray, edit: np.ndarray) -> np.ndarray:

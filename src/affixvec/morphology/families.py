@@ -12,27 +12,24 @@ import pandas as pd
 
 from affixvec.core.arrays import unit
 from affixvec.core.hashing import Letters
-from affixvec.core.threads import in_parallel
 from affixvec.core.vectors import Vectors
 from affixvec.morphology.constants import CONSTANTS
 from affixvec.morphology.edits import Edit, EditTable
 from affixvec.morphology.endings import Endings
 from affixvec.morphology.graph import Graph
-from affixvec.morphology.ridge import Operator, fit_operator
+from affixvec.morphology.ridge import Operators
 from affixvec.morphology.rules import Rules, inverse
 from affixvec.morphology.wordlist import WordList
 from affixvec.paper.rules import describe
 
-_MOST_PAIRS = 3000  # an operator gains nothing from more
-
 
 @dataclass(frozen=True)
 class Families:
-    vectors: Vectors
     listed: WordList
     rules: Rules
     pairs: pd.DataFrame  # a, b, rule and family, among frequent words; the even families only
     endings: Endings
+    operators: Operators
 
     @classmethod
     def fit(cls, vectors: Vectors, graph: Graph, rules: Rules) -> "Families":
@@ -55,7 +52,10 @@ class Families:
         endings = Endings.fit(
             letters, np.append(a, b), np.append(rule, rule ^ 1), np.append(family, family + 1), 4
         )
-        return cls(vectors, graph.listed, rules, pairs, endings)
+        entry = graph.listed.entry
+        return cls(
+            graph.listed, rules, pairs, endings, Operators.fit(vectors, entry[a], entry[b], family)
+        )
 
     def __len__(self) -> int:
         return int(self.pairs["family"].to_numpy().max(initial=-2)) + 2
@@ -107,26 +107,9 @@ class Families:
         family[self.members["rule"].to_numpy()] = self.members["family"].to_numpy()
         return family
 
-    @cached_property
-    def _operators(self) -> dict[int, Operator]:
-        return {}
-
-    def operator(self, family: int) -> Operator:
-        """Fitted when it is first used."""
-        if family not in self._operators:
-            start = self.pairs["family"].to_numpy().searchsorted([family & ~1, (family & ~1) + 1])
-            rows = self.pairs.iloc[slice(*start), :2].to_numpy()[
-                :_MOST_PAIRS, :: -1 if family % 2 else 1
-            ]
-            self._operators[family] = fit_operator(
-                *map(self.vectors.unit, self.listed.entry[rows].T)
-            )
-        return self._operators[family]
-
     def described(self) -> pd.DataFrame:
         """A row per family and rule, with frequent examples and the operator's quality."""
         words, table = np.array(self.listed.words, object), self.members.drop(columns="pairs")
-        operators = list(in_parallel(self.operator, range(len(self))))
         back = self.pairs.assign(a=self.pairs["b"], b=self.pairs["a"], rule=self.pairs["rule"] ^ 1)
         pairs = pd.concat([self.pairs, back], ignore_index=True)
         pairs = pairs.assign(
@@ -136,8 +119,8 @@ class Families:
         return table.assign(
             rule=pd.Series(map(str, self.table.edits), dtype=str),
             side=pd.Series([edit.side for edit in self.table.edits], dtype=str),
-            quality=[operators[family].quality for family in table["family"]],
-            strength=[operators[family].strength for family in table["family"]],
+            quality=self.operators.quality[table["family"]].astype(float),
+            strength=self.operators.strength[table["family"]].astype(float),
         )
 
 

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from affixvec.core.vectors import Vectors
+from affixvec.formats.arrays import load_arrays, save_arrays
 from affixvec.morphology.edits import Edit, EditTable
 from affixvec.morphology.endings import Endings
 from affixvec.morphology.families import Families
@@ -16,11 +17,10 @@ from affixvec.morphology.lemmas import Guesser
 from affixvec.morphology.lexicon import Lexicon
 from affixvec.morphology.paradigms import Links
 from affixvec.morphology.parents import Parents
+from affixvec.morphology.ridge import Operators
 from affixvec.morphology.rules import Rules
 from affixvec.morphology.spaces import Spaces
 from affixvec.morphology.wordlist import WordList
-
-_ENDINGS = ("family", "lemma", "suffix")
 
 
 def save_lexicon(lexicon: Lexicon, folder: Path) -> None:
@@ -45,11 +45,12 @@ def save_lexicon(lexicon: Lexicon, folder: Path) -> None:
         "rule_hashes": lexicon.rules.hashes,
         "rule_ends": lexicon.rules.ends,
         "neighbours": lexicon.neighbours,
-    } | lexicon.spaces._asdict()
-    for name, endings in zip(
-        _ENDINGS, (lexicon.families.endings, guesser.endings, parents.endings), strict=True
-    ):
-        arrays |= {f"{name}_endings": endings.keys, f"{name}_counts": endings.counts}
+        "spaces": lexicon.spaces,
+        "operators": lexicon.families.operators,
+        "family_endings": lexicon.families.endings,
+        "lemma_endings": guesser.endings,
+        "suffix_endings": parents.endings,
+    }
     folder.mkdir(exist_ok=True)
     for name, table in tables.items():
         pq.write_table(
@@ -58,7 +59,7 @@ def save_lexicon(lexicon: Lexicon, folder: Path) -> None:
             use_dictionary=False,
         )
     for name, array in arrays.items():
-        np.save(folder / f"{name}.npy", array)
+        save_arrays(array, folder / name)
     (folder / "fitted.json").write_text(
         json.dumps({"chance": parents.chance, "weights": lexicon.weights})
     )
@@ -69,18 +70,19 @@ def load_lexicon(folder: Path, vectors: Vectors) -> Lexicon:
         return pq.ParquetFile(folder / f"{name}.parquet").read().to_pandas()
 
     def array(name: str) -> np.ndarray:
-        return np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r"))
+        return load_arrays(np.ndarray, folder / name)
 
     words, fitted = table("words"), json.loads((folder / "fitted.json").read_text())
     level, entry, capital, head, edit = (words[name].to_numpy() for name in words.columns[1:])
     listed = WordList(words["word"].tolist(), level, entry, capital, array("word_hashes"))
     of_families, of_lemmas, of_suffixes = (
-        Endings(array(f"{n}_endings"), array(f"{n}_counts")) for n in _ENDINGS
+        load_arrays(Endings, folder / f"{name}_endings") for name in ("family", "lemma", "suffix")
     )
-    spaces, rules = (
-        Spaces(*map(array, Spaces._fields)),
-        Rules(table("rules"), array("rule_ends"), array("rule_hashes")),
+    spaces, operators = (
+        load_arrays(Spaces, folder / "spaces"),
+        load_arrays(Operators, folder / "operators"),
     )
+    rules = Rules(table("rules"), array("rule_ends"), array("rule_hashes"))
     edits = EditTable([Edit(*parts) for parts in table("edits").to_numpy().tolist()])
     return Lexicon(
         vectors,
@@ -89,7 +91,7 @@ def load_lexicon(folder: Path, vectors: Vectors) -> Lexicon:
         rules,
         Links(*(column.to_numpy() for _, column in table("links").items())),
         array("neighbours"),
-        Families(vectors, listed, rules, table("families"), of_families),
+        Families(listed, rules, table("families"), of_families, operators),
         head,
         Guesser(listed, head, edits, edit, of_lemmas),
         Parents(

@@ -36,7 +36,7 @@ class WordList:
         counts = counts.folded()
         counted = counts.table.filter(is_word(counts.table["word"]))[:size]
         words, frequency = counted["word"].to_pylist(), counted["per_billion"].to_numpy()
-        lower, upper = _rows_by_case(vectors.words)
+        lower, upper = rows_by_case(vectors.words)
         matching = sum(word in lower or word in upper for word in words)
         if 5 * matching < min(len(words), len(vectors.norms)):
             warn(
@@ -74,7 +74,7 @@ class WordList:
         return float(self.log_frequency.min(initial=9)) - 0.5
 
 
-def _rows_by_case(words: list[str]) -> tuple[dict[str, int], dict[str, int]]:
+def rows_by_case(words: list[str]) -> tuple[dict[str, int], dict[str, int]]:
     """By the word in lower case: its first row in lower case, and its first with a capital."""
     lower: dict[str, int] = {}
     upper: dict[str, int] = {}

@@ -1,6 +1,7 @@
 """Step 4 of the paper: one matrix X per rule, with A X = B."""
 
 from contextlib import suppress
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -28,18 +29,35 @@ def _divided(gram: np.ndarray, right: np.ndarray) -> np.ndarray:
     return np.linalg.pinv(gram, 1e-12, hermitian=True) @ right
 
 
+@dataclass(frozen=True)
+class Matrices:
+    """Each rule's matrix, solved when it is asked for: the pairs take far less room."""
+
+    pairs: np.ndarray  # three rows: the rule, in order, and the entries of a and of b
+    vectors: Vectors
+
+    @classmethod
+    def of(cls, pairs: pd.DataFrame, vectors: Vectors) -> "Matrices":
+        return cls(pairs[["rule", "entry_a", "entry_b"]].to_numpy(np.int32).T.copy(), vectors)
+
+    def __getitem__(self, rule: int) -> np.ndarray:
+        a, b = self.pairs[
+            1:, slice(*self.pairs[0].searchsorted(np.array([rule, rule + 1], np.int32)))
+        ]
+        return solve(self.vectors.unit(a), self.vectors.unit(b)).astype(np.float32)
+
+
 def fit_operators(pairs: pd.DataFrame, vectors: Vectors) -> np.ndarray:
     """An array of rules × dimensions × dimensions, from unit vectors."""
-    rules = list(pairs.groupby("rule").indices.values())
-    shape = (len(rules), vectors.dimensions, vectors.dimensions)
+    rules = pairs["rule"].nunique()
+    shape = (rules, vectors.dimensions, vectors.dimensions)
     if (size := 4 * np.prod(shape)) > limits.OPERATOR_BYTES:
         raise InputError(
-            f"{len(rules):,} rules would need {size / 2**30:,.1f} GB of matrices, over the limit "
+            f"{rules:,} rules would need {size / 2**30:,.1f} GB of matrices, over the limit "
             f"of {limits.OPERATOR_BYTES >> 30} GB: raise rules.min_pairs or rules.min_frequency"
         )
-    a, b = pairs["entry_a"].to_numpy(), pairs["entry_b"].to_numpy()
-    solved = in_parallel(lambda rows: solve(vectors.unit(a[rows]), vectors.unit(b[rows])), rules)
+    solved = in_parallel(Matrices.of(pairs, vectors).__getitem__, range(rules))
     operators = np.empty(shape, np.float32)
-    for rule, matrix in enumerate(progress("Fitting operators", solved, total=len(rules))):
+    for rule, matrix in enumerate(progress("Fitting operators", solved, total=rules)):
         operators[rule] = matrix
     return operators

@@ -3,16 +3,26 @@
 import numpy as np
 import pandas as pd
 
-from affixvec.core.arrays import padded
+from affixvec.core.arrays import groups, padded
 from affixvec.core.search import nearest
-from affixvec.core.threads import one_blas_thread
+from affixvec.core.threads import in_parallel
 from affixvec.core.vectors import Vectors
 from affixvec.paper.affix_rules import read_rule
+from affixvec.paper.operators import Matrices
 from affixvec.paper.rules import as_rules
 
 
+def apply_rules(operators: np.ndarray | Matrices, rule: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """Each row times its own rule's matrix."""
+    by_rule, results = list(groups(rule)), np.empty_like(rows)
+    products = in_parallel(lambda group: rows[group[1]] @ operators[group[0]], by_rule)
+    for (_, some), product in zip(by_rule, products, strict=True):
+        results[some] = product
+    return results
+
+
 def predict(
-    questions: pd.DataFrame, vectors: Vectors, rules: pd.DataFrame, operators: np.ndarray
+    questions: pd.DataFrame, vectors: Vectors, rules: pd.DataFrame, operators: np.ndarray | Matrices
 ) -> pd.DataFrame:
     """Per question: rule, prediction and cosine; missing without an operator or a vector for c."""
     numbers = {rule: number for number, rule in enumerate(as_rules(rules))}
@@ -28,10 +38,9 @@ def predict(
     distinct = asked[asked["number"] >= 0].drop_duplicates()
     distinct = distinct[vectors.find(distinct["c"].tolist()) >= 0]
     words = distinct["c"].tolist()
-    targets = vectors.unit(vectors.find(words))
-    with one_blas_thread():
-        for number, rows in distinct.groupby("number").indices.items():
-            targets[rows] = targets[rows] @ operators[number]
+    targets = apply_rules(
+        operators, distinct["number"].to_numpy(), vectors.unit(vectors.find(words))
+    )
     best = nearest(vectors, targets, padded(vectors.variants(words)))
     distinct = distinct.assign(
         rule=rules["rule"].to_numpy()[distinct["number"]],

@@ -1,1 +1,1 @@
-"""Vectors for unknown words: their analyses and n-grams, the estimator, and its explanations."""
+"""Vectors for unknown tokens. `estimator.py` joins the parts, and `fitting.py` learns them."""

@@ -1,113 +1,134 @@
-"""Vectors for unknown words: analyses weighed by their reliability, joined with n-grams.
-
-Every weight is fitted on known words, treated as if they were unknown.
-"""
+"""A vector for any token: from the known word inside it, from its shape, or from its parts."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
-from pathlib import Path
-from typing import NamedTuple, Self
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from affixvec.core import limits
-from affixvec.core.arrays import unit
-from affixvec.core.hashing import Table
-from affixvec.core.threads import in_parallel, one_blas_thread
+from affixvec.core.arrays import unit, weighted_sums
 from affixvec.core.words import fold
 from affixvec.morphology.lexicon import Lexicon
-from affixvec.unknown.analyses import Analyser, known_words
-from affixvec.unknown.bases import Frequent
-from affixvec.unknown.features import Reader, Readings
-from affixvec.unknown.mixing import Mixer, fit_mixer
+from affixvec.unknown.constants import CONSTANTS
+from affixvec.unknown.evidence import Evidence, Sources
+from affixvec.unknown.mixing import Mixed, Mixer
+from affixvec.unknown.network import Network
 from affixvec.unknown.ngrams import NgramModel
+from affixvec.unknown.shapes import Shapes, has_shape
+from affixvec.unknown.tokens import is_plain, parts_of, spellings
+from affixvec.unknown.vocabulary import Vocabulary
 
-_HIDDEN = 10_000
-_NGRAM_RIDGE = 4.0
-_FEW_NGRAMS = 0.15  # a word with no analysis, and less than this share of known n-grams, is noise
+
+class Fitted(NamedTuple):
+    """What is saved."""
+
+    known: Vocabulary
+    ngrams: NgramModel
+    shapes: Shapes
+    centre: np.ndarray  # of the rarer words' unit vectors
+    mixer: Mixer
+    confidence: Network
+    scale: float  # the typical length of a rare word's vector
+
+
+class Parts(NamedTuple):
+    """A row per token and part. A plain word is its own only part."""
+
+    token: np.ndarray
+    text: list[str]
+    entry: np.ndarray  # -1 for an unknown part
+    explained: np.ndarray  # per token, the share of it that its parts stand for
 
 
 class Estimate(NamedTuple):
-    vectors: np.ndarray  # unit rows
+    vectors: np.ndarray  # per token, of length 1
+    lengths: np.ndarray
     confidence: np.ndarray
-    readings: Readings
-    shares: np.ndarray  # of each analysis among its word's
+    parts: Parts
+    words: np.ndarray  # the parts that are unknown words, to which the last two refer
+    evidence: Evidence
+    mixed: Mixed
 
 
-@dataclass
+@dataclass(frozen=True)
 class UnknownWords:
-    reader: Reader
-    mixer: Mixer
-    scale: float  # the typical length of a rare word's vector
+    lexicon: Lexicon
+    fitted: Fitted
 
-    @classmethod
-    def fit(cls, lexicon: Lexicon) -> Self:
-        vectors, families, common = (
-            lexicon.vectors,
-            lexicon.families,
-            Frequent(lexicon.listed, lexicon.vectors),
-        )
-        words, truth, pairs = (
-            np.array(common.words, object),
-            vectors.unit(common.entries),
-            families.pairs,
-        )
-        rarer = np.arange(len(words) // 2, len(words))
-        drawn = np.random.default_rng(0).permutation(np.arange(len(words) // 4, len(words)))
-        hidden = np.sort(drawn[: min(_HIDDEN, len(words) // 3)])
-        rest = np.setdiff1d(np.arange(len(words)), hidden)
-        centre = (truth[rarer] if len(words) else vectors.unit(slice(10_000))).mean(axis=0)
-        # A family keeps its first few pairs, or it would have no operator.
-        unseen = pairs["a"].isin(common.rows[hidden]) | pairs["b"].isin(common.rows[hidden])
-        blind = replace(families, pairs=pairs[~unseen | (pairs.groupby("family").cumcount() < 3)])
-        known = known_words(common)
-        seen = ~np.isin(vectors.entries[known.values], common.entries[hidden])
-        fewer = Table(known.keys[seen], known.values[seen])
-        with one_blas_thread():
-            list(in_parallel(blind.operator, range(len(blind))))
-            ngrams = NgramModel.fit(words[rest], truth[rest] - centre, _NGRAM_RIDGE)
-            reader = Reader(Analyser(common, blind, fewer), ngrams, centre, lexicon.spaces)
-            readings = reader(words[hidden], np.full(len(hidden), -1))
-            rarity = (common.log_frequency.min(initial=9) - common.log_frequency[hidden])[:, None]
-            mixer = fit_mixer(readings, truth, hidden, centre, rarity)
-            ngrams = NgramModel.fit(words, truth - centre, _NGRAM_RIDGE)
-        scale = float(
-            np.median(vectors.norms[common.entries[rarer]] if len(words) else vectors.norms)
-        )
-        return cls(
-            Reader(Analyser(common, families, known), ngrams, centre, lexicon.spaces), mixer, scale
-        )
+    @cached_property
+    def sources(self) -> Sources:
+        known, ngrams, _, centre, *_ = self.fitted
+        return Sources(self.lexicon, known, self.lexicon.families.operators, ngrams, centre)
 
-    def estimate(self, words: Sequence[str], avoid: np.ndarray) -> Estimate:
-        """For a batch of words, none of them from its own entry in `avoid` (or -1)."""
-        readings = self.reader([fold(w[: limits.ANALYSED_LENGTH]) for w in words], avoid)
-        vectors, confidence, shares = self.mixer(readings)
-        noise = readings.known_ngrams < _FEW_NGRAMS
-        noise[readings.word] = False
-        vectors[noise], confidence[noise] = unit(self.reader.centre), 0
-        return Estimate(vectors, confidence, readings, shares)
-
-    def save(self, folder: Path) -> None:
-        folder.mkdir(exist_ok=True)
-        np.save(folder / "centre.npy", self.reader.centre)
-        np.save(folder / "scale.npy", self.scale)
-        known, ngrams = self.reader.analyser.known, self.reader.ngrams
-        for prefix, holder in (("known_", known), ("ngram_", ngrams), ("", self.mixer)):
-            for field in fields(holder):
-                np.save(folder / f"{prefix}{field.name}.npy", getattr(holder, field.name))
-
-    @classmethod
-    def load(cls, folder: Path, lexicon: Lexicon) -> Self:
-        arrays = {
-            file.stem: np.asarray(np.load(file, mmap_mode="r")) for file in folder.glob("*.npy")
-        }
-        ngrams = NgramModel(*(arrays[f"ngram_{field.name}"] for field in fields(NgramModel)))
-        mixer = Mixer(*(arrays[field.name] for field in fields(Mixer)))
-        known = Table(arrays["known_keys"], arrays["known_values"])
-        reader = Reader(
-            Analyser(Frequent(lexicon.listed, lexicon.vectors), lexicon.families, known),
-            ngrams,
-            arrays["centre"],
-            lexicon.spaces,
+    def estimate(self, tokens: Sequence[str], avoid: np.ndarray) -> Estimate:
+        """For a batch of tokens, none of them from its own entry in `avoid` (or -1)."""
+        vectors, fitted = self.lexicon.vectors, self.fitted
+        parts = self._parts([token[: limits.ANALYSED_LENGTH] for token in tokens], avoid)
+        unknown = np.flatnonzero(parts.entry < 0)
+        is_shape = np.array([has_shape(parts.text[i]) for i in unknown.tolist()], bool)
+        words, shaped, known = unknown[~is_shape], unknown[is_shape], parts.entry >= 0
+        texts = [parts.text[i] for i in words.tolist()]
+        capital = np.array([text[0].isupper() for text in texts], bool)
+        evidence = self.sources(list(map(fold, texts)), capital, avoid[parts.token[words]])
+        mixed = fitted.mixer(evidence, vectors)
+        rows = np.empty((len(known), vectors.dimensions), np.float32)
+        sure = np.full(len(known), CONSTANTS.surest)
+        rows[words], sure[words] = mixed.vectors, self._confidence(evidence, mixed)
+        rows[shaped], sure[shaped] = fitted.shapes([parts.text[i] for i in shaped], vectors)
+        rows[known] = vectors.unit(parts.entry[known])
+        rows, confidence = self._joined(parts, rows, sure.clip(max=CONSTANTS.surest))
+        lengths, alone = (
+            np.full(len(tokens), fitted.scale, np.float32),
+            np.bincount(parts.token)[parts.token] == 1,
         )
-        return cls(reader, mixer, arrays["scale"].item())
+        lengths[parts.token[alone & known]] = vectors.norms[parts.entry[alone & known]]
+        return Estimate(rows, lengths, confidence, parts, words, evidence, mixed)
+
+    def _parts(self, tokens: list[str], avoid: np.ndarray) -> Parts:
+        vectors, explained = self.lexicon.vectors, np.ones(len(tokens))
+        messy = [i for i, token in enumerate(tokens) if not is_plain(token)]
+        tried = [list(spellings(tokens[i])) for i in messy]
+        every = [spelling for some in tried for spelling in some]
+        entries = vectors.find(every)
+        usable = (entries >= 0) & (entries != avoid[messy].repeat(list(map(len, tried))))
+        shaped = [spelling for spelling in dict.fromkeys(every) if has_shape(spelling)]
+        whole = {spelling for spelling, ok in zip(every, usable, strict=True) if ok}
+        whole |= {s for s, ok in zip(shaped, self.fitted.shapes.knows(shaped), strict=True) if ok}
+        found: list[list[str]] = [[token] for token in tokens]
+        for i, some in zip(messy, tried, strict=True):
+            if first := next(filter(whole.__contains__, some), None):
+                found[i] = [first]
+            else:
+                found[i], explained[i] = parts_of(tokens[i])
+        token = np.arange(len(tokens)).repeat(list(map(len, found)))
+        text, entry = [part for some in found for part in some], np.full(len(token), -1)
+        asked = np.flatnonzero(np.isin(token, messy))
+        entry[asked] = vectors.find([text[i] for i in asked.tolist()])
+        return Parts(token, text, np.where(entry == avoid[token], -1, entry), explained)
+
+    def _confidence(self, evidence: Evidence, mixed: Mixed) -> np.ndarray:
+        """Zero for a word with no analysis and no known n-gram."""
+        usable = evidence.ngrams.any(axis=1)
+        usable[evidence.analyses.word] = True
+        return ((self.fitted.confidence(mixed.signs) + CONSTANTS.typical) * (1 - mixed.junk)).clip(
+            0.01
+        ) * usable
+
+    def _joined(
+        self, parts: Parts, rows: np.ndarray, sure: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """A token is the sum of its parts, in which short words and numbers count less."""
+        token, tokens = parts.token, len(parts.explained)
+        number = np.bincount(token, minlength=tokens)
+        if (number != 1).any():
+            telling = (
+                np.fromiter(map(len, parts.text), int) / (self.fitted.known.shortest + 1)
+            ).clip(max=1)
+            telling *= [1 if part[0].isalpha() else 0.4 for part in parts.text]
+            sure = np.where(number[token] > 1, sure * telling * CONSTANTS.phrase, sure)
+            rows = unit(weighted_sums(token, sure, rows, tokens))
+            sure = np.bincount(token, sure, tokens) / number.clip(1) ** 1.5
+        rows[sure == 0] = unit(self.fitted.centre)
+        return rows, sure * parts.explained
