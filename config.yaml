@@ -90,6 +90,8 @@ synonyms:  # multiple choice
   toefl: {path: null}
 preferences:  # verb, noun, rating
   up: {path: null}
+relations:  # the folder of SemEval-2012 task 2
+  semeval: {path: null}
 treebanks: {}  # in CoNLL-U, for results/lemmas.csv and tagging.csv: {ewt: {path: FOLDER}}
 
 # The analogy sets in results/count_vs_predict.csv and results/agreement.csv.

@@ -26,3 +26,5 @@ synonyms:
   toefl: {path: null}
 preferences:
   up: {path: null}
+relations:
+  semeval: {path: null}  # the folder of SemEval-2012 task 2

@@ -1,4 +1,4 @@
-# For a Slurm cluster with a shared file system. Copy it, and fill in your account and partition.
+# For a Slurm cluster with a shared file system. Fill in your account and partition.
 #   pip install snakemake-executor-plugin-slurm
 #   affixvec run paper_tables --profile profiles/slurm --configfile paper.yaml
 executor: slurm

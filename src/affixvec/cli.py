@@ -24,6 +24,10 @@ def run(arguments: list[str]) -> None:
         for argument in arguments
     ):
         command += ["--cores", "all"]
+    if "--verbose" in arguments:
+        arguments.remove("--verbose")  # a second one reaches Snakemake, for its debug log
+    elif not any(argument.startswith("--logger") for argument in arguments):
+        command += ["--logger=affixvec"]
     os.execve(sys.executable, [*command, *arguments], os.environ | {"PYTHONUTF8": "1"})
 
 
@@ -31,13 +35,17 @@ def init(args: argparse.Namespace) -> None:
     from affixvec.settings import PIPELINE
 
     shipped = {path.stem: path for path in sorted(PIPELINE.glob("configs/*.yaml"))}
+    shipped["slurm"] = PIPELINE / "profiles/slurm/config.yaml"
     if args.overlay and args.overlay not in shipped:
         raise InputError(f"there is no overlay {args.overlay!r}; choose from {', '.join(shipped)}")
     source = shipped.get(args.overlay, PIPELINE / "config.yaml")
-    if (target := Path(source.name)).exists():
+    target = Path("profiles/slurm" if args.overlay == "slurm" else "", source.name)
+    if target.exists():
         raise InputError("exists already, and is left as it is", target)
+    target.parent.mkdir(parents=True, exist_ok=True)
     target.write_bytes(source.read_bytes())
-    use = f"add --configfile {target} to" if args.overlay else "it is read by"
+    option = f"--profile {target.parent}" if target.parent.name else f"--configfile {target}"
+    use = f"add {option} to" if args.overlay else "it is read by"
     print(f"Wrote {target}. Edit it; {use} `affixvec run`.")
 
 
@@ -126,12 +134,14 @@ def explain(args: argparse.Namespace) -> None:
 
 
 def rules(args: argparse.Namespace) -> None:
+    from affixvec.morphology.families import family_table
     from affixvec.runner.console import aligned
 
-    table = affixvec.load(args.model).rules
-    unused = ["family", "quality"] if args.method == "matrix" else []
-    table = table[table["method"] == args.method].drop(columns=["method", "strength", *unused])
-    table = table.round(2)
+    model = affixvec.load(args.model)
+    if args.method == "matrix":
+        table = model.paper_rules[["rule", "side", "pairs", "examples"]]
+    else:
+        table = family_table(model.lexicon.families)
     shown = table.sort_values("pairs", ascending=False, kind="stable").head(args.top or None)
     print(aligned([list(table.columns), *shown.astype(str).to_numpy().tolist()]))
 
@@ -167,7 +177,10 @@ def parser() -> argparse.ArgumentParser:
     )
     top.add_argument("--version", action="version", version=version("affixvec"))
     commands = top.add_subparsers(required=True, metavar="COMMAND")
-    commands.add_parser("run", help="run the workflow; all arguments go to Snakemake")
+    commands.add_parser(
+        "run",
+        help="run the workflow; arguments go to Snakemake, and --verbose shows its own output",
+    )
 
     def command(name: str, help: str, model: bool = True) -> argparse.ArgumentParser:
         sub = commands.add_parser(name, help=help, description=help)
@@ -185,7 +198,7 @@ def parser() -> argparse.ArgumentParser:
 
     sub = command("init", "write a commented config here, to edit", model=False)
     sub.add_argument(
-        "overlay", nargs="?", help="paper, german, russian, finnish or count_vs_predict"
+        "overlay", nargs="?", help="paper, german, russian, finnish, count_vs_predict, or slurm"
     )
 
     sub = command("fit", "fit a model to word vectors and save it", model=False)
@@ -234,7 +247,7 @@ def parser() -> argparse.ArgumentParser:
     sub = command("explain", "say how words are built, and how far to trust their vectors")
     sub.add_argument("words", nargs="+")
 
-    sub = command("rules", "list the learned rules, largest first")
+    sub = command("rules", "list the families of rules, largest first and in one direction")
     sub.add_argument("--method", choices=["affixvec", "matrix"], default="affixvec")
     sub.add_argument("--top", type=int, default=40, metavar="N", help="0 for all (default: 40)")
 

@@ -3,7 +3,7 @@
 
 TASKS = [
     f"{kind}.{name}"
-    for kind in ("similarity", "categories", "synonyms", "preferences")
+    for kind in ("similarity", "categories", "synonyms", "preferences", "relations")
     for name in plan.sets(kind)
 ]
 COMPARED = [
@@ -54,7 +54,7 @@ rule count_vectors:
 
 
 rule tasks:
-    """Similarity, categories, synonyms and preferences, for one embedding."""
+    """Similarity, categories, synonyms, preferences and relations, for one embedding."""
     input:
         stamp=stamp("tasks", {"tasks": TASKS}, TASKS),
         download=downloads(*TASKS),

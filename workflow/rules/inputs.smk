@@ -153,12 +153,21 @@ def report_settings(wildcards):
     scores = for_report([f"{name}_scores" for name in plan.sets("analogies")]) or ["msr_scores"]
     sets = [name.removesuffix("_scores") for name in scores]
     versions = {name: version(name) for name in ("affixvec", "snakemake")}
-    return {"sets": sets, "embeddings": DENSE, "all": settings, "versions": versions}
+    possible = ["lemmas"] * bool(plan.sets("treebanks")) + ["unknown_words", "disguises"]
+    possible += ["segmentation"] * ("unknown_words.segmentation" in plan.sources)
+    possible += ["tagging"] * bool(plan.sets("treebanks"))
+    tables = [name for name in possible if for_report([name])]
+    about = {"all": settings, "defaults": resolve(pipeline=PIPELINE), "versions": versions}
+    return {"sets": sets, "tables": tables, "embeddings": DENSE} | about
 
 
 def report_inputs(wildcards):
-    sets = report_settings(wildcards)["sets"]
+    own = report_settings(wildcards)
+    sets, folders = own["sets"], [f"{CACHE}/embeddings/{embedding}" for embedding in DENSE]
     return {
+        "tables": [f"{RESULTS}/{name}.csv" for name in own["tables"]],
+        "vectors": [f"{folder}/vectors" for folder in folders],
+        "lexicons": [f"{folder}/all/lexicon" for folder in folders],
         "answers": [f"{RESULTS}/{name}_answers.parquet" for name in sets],
         "scores": [f"{RESULTS}/{name}_scores.csv" for name in sets],
         "rules": [f"{RESULTS}/rules/{embedding}.parquet" for embedding in DENSE],

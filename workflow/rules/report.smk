@@ -2,7 +2,7 @@
 
 
 rule html_report:
-    """One offline page: scores, rules, wrong answers, and what made them."""
+    """One offline page: scores, wrong answers, words, rules, and what made them."""
     input:
         unpack(report_inputs),
         stamp=stamp("html_report", report_settings),

@@ -95,6 +95,7 @@ properties:
     <<: *sources
     additionalProperties: {type: object, properties: {<<: *source_keys, member: *text}}
   preferences: *sources
+  relations: *fixed_layout
   treebanks: *fixed_layout
   compare: *names
   unknown_words:

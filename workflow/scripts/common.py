@@ -19,6 +19,7 @@ sys.path.append(os.environ.get("AFFIXVEC_LIBRARY", ""))
 
 from affixvec.errors import InputError, labelled
 from affixvec.formats.writing import replacing
+from affixvec.runner.console import QUIET
 from affixvec.runner.downloads import locate, read_options
 from affixvec.runner.outputs import finish
 from affixvec.runner.provenance import write_record
@@ -50,10 +51,13 @@ def run(main: Callable[[Job], None]) -> None:
     log, start = Path(snakemake.log[0]), time.monotonic()
 
     def tell(text: str, shown: bool = True) -> None:
-        if shown:
+        logged = False
+        with suppress(OSError):  # the disk may be full
+            with log.open("a", encoding="utf-8") as file:
+                print(text, file=file)
+            logged = True
+        if shown and not (logged and QUIET in os.environ):
             print(text, file=sys.stderr, flush=True)
-        with suppress(OSError), log.open("a", encoding="utf-8") as file:  # the disk may be full
-            print(text, file=file)
 
     warnings.showwarning = lambda message, *_, **__: tell(labelled(message))
     log.unlink(missing_ok=True)
@@ -74,8 +78,8 @@ def run(main: Callable[[Job], None]) -> None:
     except KeyboardInterrupt:
         sys.exit(130)
     except Exception:
-        tell(traceback.format_exc(), shown=False)
-        raise
+        tell(traceback.format_exc())
+        sys.exit(1)
     usage = resource.getrusage(resource.RUSAGE_SELF)
     peak = usage.ru_maxrss >> (20 if sys.platform == "darwin" else 10)
     tell(f"Done in {time.monotonic() - start:.1f} s, peak memory {peak} MB", shown=False)

@@ -28,7 +28,10 @@ _STEPS = 63  # per unit of cosine, so that the difference of two fits a byte
 Formula = Callable[[np.ndarray, np.ndarray, np.ndarray, np.ndarray], np.ndarray]
 
 
-def _formula(method: str, vectors: Vectors, abc: np.ndarray, epsilon: float) -> Formula:
+def formula_of(
+    method: str, vectors: Vectors, abc: np.ndarray, epsilon: float | None = None
+) -> Formula:
+    epsilon = epsilon or (EPSILON if vectors.dense else SPARSE_EPSILON)
     if method == "cosadd":
         return lambda xa, xb, xc, _: xb - xa + xc
     if method == "cosmul" and vectors.dense:  # (1 + cos) / 2 throughout, with the halves gathered
@@ -126,14 +129,13 @@ def _search(
     vectors: Vectors, questions: pd.DataFrame, methods: list[str], epsilon: float | None, k: int = 1
 ) -> Best:
     """Methods × questions × k."""
-    epsilon = epsilon or (EPSILON if vectors.dense else SPARSE_EPSILON)
     entries, exclude = question_entries(vectors, questions)
     known = np.flatnonzero((entries >= 0).all(axis=1) & bool(methods))
     shape = (len(methods), len(entries), k)
     best = Best(np.full(shape, -1), np.zeros(shape, np.float32))
     for rows in (known[span] for span in spans(len(known), _BATCH)):
         probes, abc = np.unique(entries[rows], return_inverse=True)
-        scorer = _scorer([_formula(m, vectors, entries[rows], epsilon) for m in methods], abc)
+        scorer = _scorer([formula_of(m, vectors, entries[rows], epsilon) for m in methods], abc)
         banned = np.tile(exclude[rows], (len(methods), 1))
         start = _head_start(vectors, probes, scorer, banned, k)
         for table, found in zip(

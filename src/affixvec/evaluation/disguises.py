@@ -26,9 +26,9 @@ def measure_disguises(model: Model, among: int = 50_000, sample: int = 1000) -> 
     The words have seven or more letters, and are among the first fifth of those. A token that the
     embedding has is left out.
     """
-    listed, vectors, chance = model.lexicon.listed, model.embedding, random.Random(1)
-    words = [listed.words[row] for row in np.flatnonzero(listed.entry >= 0)[:among]]
-    frequent = vectors.subset(vectors.index.find(words))
+    known, vectors, chance = model.unknown.fitted.known, model.embedding, random.Random(1)
+    frequent = vectors.subset(known.position[:among])
+    words = frequent.words
     long = [word for word in words[: among // 5] if len(word) >= 7 and word.isalpha()]
     long, rows = chance.sample(long, min(sample, len(long))), []
     for name, disguise in DISGUISES.items():

@@ -20,7 +20,9 @@ from affixvec.model import Model, fit
 from affixvec.morphology.edits import Edit, EditTable
 from affixvec.paper.predictions import apply_rules
 from affixvec.paper.rules import as_rules
+from affixvec.unknown.constants import CONSTANTS
 from affixvec.unknown.filling import filled
+from affixvec.unknown.ngrams import NgramModel
 
 Guess = Callable[[list[str]], np.ndarray]
 COLUMNS = [
@@ -94,9 +96,12 @@ def mean_vector(model: Model) -> Guess:
 
 
 def by_ngrams(model: Model) -> Guess:
-    """The model's own n-grams, without its analyses."""
-    fitted = model.unknown.fitted
-    return lambda words: fitted.ngrams([fold(word[:100]) for word in words])[0] + fitted.centre
+    """On their own, n-grams do best with a weaker penalty than they have in the model."""
+    listed, centre = model.lexicon.listed, model.unknown.fitted.centre
+    rows = np.flatnonzero(listed.entry >= 0)[: CONSTANTS.ngram_words]
+    targets = model.embedding.unit(listed.entry[rows]) - centre
+    ngrams = NgramModel.fit([listed.words[row] for row in rows], targets, 1.0)
+    return lambda words: ngrams([fold(word[:100]) for word in words])[0] + centre
 
 
 def _rated(ratings: pd.DataFrame | None, known: Vectors, guess: Guess) -> dict[str, float]:

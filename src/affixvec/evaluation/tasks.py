@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from affixvec.analogy.baselines import formula_of
 from affixvec.core.vectors import Vectors
 
 _TYPICAL = 20
@@ -89,3 +90,23 @@ def preferences(vectors: Vectors, ratings: pd.DataFrame) -> Result:
     return Result(
         "spearman", spearman(cosines, ratings["rating"].iloc[rows]), len(rows) / len(ratings)
     )
+
+
+def relations(vectors: Vectors, pairs: pd.DataFrame, method: str) -> Result:
+    """Per relation, correlate the ratings of its pairs with their mean score against its examples.
+
+    The score of c : d against the example a : b is the method's own for d as the answer.
+    """
+    a, b = _pairs(vectors, pairs)
+    usable, rated = pairs.assign(a=a, b=b)[(a >= 0) & (b >= 0)], pairs["rating"].notna()
+    examples = usable.loc[~rated, ["relation", "a", "b"]]
+    asked = usable[usable["rating"].notna()].set_axis(["relation", "c", "d", "rating"], axis=1)
+    asked = asked.reset_index(names="pair").merge(examples)
+    abc, d = asked[["a", "b", "c"]].to_numpy(), asked["d"].to_numpy()
+    xa, xb, xc = (vectors.cosines(column, d)[:, None] for column in abc.T)
+    scores = formula_of(method, vectors, abc)(xa, xb, xc, np.arange(len(d)))[:, 0]
+    if method == "pairdirection":  # here the examples differ, so the length of b - a matters
+        scores /= np.sqrt(np.maximum(2 - 2 * vectors.cosines(*abc.T[:2]), 1e-6))
+    means = asked.assign(score=scores).groupby(["relation", "pair"])[["score", "rating"]].mean()
+    rho = [spearman(own["score"], own["rating"]) for _, own in means.groupby("relation")]
+    return Result(method, pd.Series(rho, dtype=float).mean(), len(means) / rated.sum())

@@ -6,6 +6,7 @@ Family 2k + 1 is the reverse of family 2k. A family spells new words, and has on
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import zip_longest
 
 import numpy as np
 import pandas as pd
@@ -164,3 +165,15 @@ def rule_table(paper_rules: pd.DataFrame, families: Families) -> pd.DataFrame:
     tables = [paper_rules.assign(method="matrix"), families.described().assign(method="affixvec")]
     columns = ["method", "rule", "side", "pairs", "family", "quality", "strength", "examples"]
     return pd.concat(tables, ignore_index=True)[columns].astype({"family": "Int64"})
+
+
+def family_table(families: Families) -> pd.DataFrame:
+    """A row per even family, with its rules together and an example of each of the largest."""
+    rules, rows = families.described(), []
+    for family, own in rules[rules["family"] % 2 == 0].groupby("family"):
+        names, examples = own["rule"].tolist(), [some.split(", ") for some in own["examples"]]
+        more = f" and {len(names) - 4} more" * (len(names) > 4)
+        shown = [x for some in zip_longest(*examples[:3]) for x in some if x][:3]
+        about = own["side"].iloc[0], own["pairs"].sum(), f"{own['quality'].iloc[0]:.2f}"
+        rows.append((family, " ".join(names[:4]) + more, *about, ", ".join(shown)))
+    return pd.DataFrame(rows, columns=["family", "rules", "side", "pairs", "quality", "examples"])

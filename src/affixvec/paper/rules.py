@@ -53,7 +53,7 @@ def similar_pairs(
 ) -> pd.DataFrame:
     """The candidates that survive, each in one direction, with their entries and cosine.
 
-    `share` is the part of a rule's candidates with vectors that proved similar.
+    `rank` is that of the rarer word among the counted ones.
     """
     columns = {name: _coded(candidates, name) for name in candidates.column_names}
     side, source, target = (columns[n].indices.to_numpy() for n in ("side", "source", "target"))
@@ -79,9 +79,8 @@ def similar_pairs(
     pairs = pd.DataFrame(
         {n: c.take(rows).dictionary_decode().to_pandas() for n, c in columns.items()}
     )
-    kept = pd.Series(rule[rows])
-    share = kept.map(kept.value_counts() / pd.Series(rule[tried]).value_counts())
-    return pairs.assign(entry_a=a[rows], entry_b=b[rows], cosine=cosine[rows], share=share)
+    rank = np.maximum(*(columns[n].indices.to_numpy()[rows] for n in "ab"))
+    return pairs.assign(entry_a=a[rows], entry_b=b[rows], cosine=cosine[rows], rank=rank)
 
 
 def _turned(pairs: pd.DataFrame) -> pd.DataFrame:
@@ -114,7 +113,9 @@ def find_rules(
     }
     pairs = pairs.sort_values(list(order), ascending=list(order.values()), ignore_index=True)
     pairs["rule"] = pairs.groupby(key, sort=False).ngroup()
-    rules = describe(pairs, key)
+    # The examples are the most frequent among the more similar half: cat, cats; not a, as.
+    unlike = pairs.groupby("rule").cumcount() > pairs["size"] // 2
+    rules = describe(pairs.iloc[np.lexsort((pairs["rank"], unlike, pairs["rule"]))], key)
     rules.insert(0, "rule", [str(rule) for rule in as_rules(rules)])
     return rules, pairs[["rule", "a", "b", "entry_a", "entry_b", "cosine"]]
 

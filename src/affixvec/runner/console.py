@@ -1,5 +1,6 @@
 """The start and the end of a workflow run, as its user sees them."""
 
+import atexit
 import csv
 import os
 import sys
@@ -13,12 +14,15 @@ from filelock import BaseFileLock, FileLock, Timeout
 from affixvec.errors import InputError
 from affixvec.formats.writing import DRAFTS, remove_abandoned
 
+QUIET = "AFFIXVEC_QUIET"  # in the environment: steps leave their messages to the progress display
 _SHOWN = (
     "*_scores.csv",
     "*_ablation.csv",
     "unknown_words.csv",
     "segmentation.csv",
     "lemmas.csv",
+    "disguises.csv",
+    "tagging.csv",
     "count_vs_*.csv",
 )
 
@@ -53,18 +57,26 @@ def _logged(results: Path, since: float, label: str | tuple[str, ...]) -> list[s
 
 
 def show_errors(results: Path, since: float) -> None:
-    print("", *_logged(results, since, "Error: "), sep="\n", file=sys.stderr)
+    if QUIET not in os.environ:
+        print("", *_logged(results, since, "Error: "), sep="\n", file=sys.stderr)
 
 
 def show_summary(results: Path, since: float) -> None:
-    """Repeat this run's warnings, and print the scores that it wrote."""
-    print(
-        "", *_logged(results, since, ("Note: ", "Warning: ")), sep="\n", file=sys.stderr, flush=True
-    )
+    """Once the progress display, which has a thread of its own, has said its last."""
+    if QUIET in os.environ:
+        atexit.register(_summarise, results, since)
+    else:
+        _summarise(results, since)
+
+
+def _summarise(results: Path, since: float) -> None:
+    """This run's warnings, and the scores that it wrote."""
+    for line in _logged(results, since, ("Note: ", "Warning: ")):
+        print(line, file=sys.stderr, flush=True)
     for path in (path for pattern in _SHOWN for path in sorted(results.glob(pattern))):
         if path.stat().st_mtime >= since:
             with path.open(encoding="utf-8", newline="") as file:
-                print(f"\n{path}\n{aligned(list(csv.reader(file)))}\n", flush=True)
+                print(f"\n{path}\n{aligned(list(csv.reader(file)))}", flush=True)
 
 
 def aligned(rows: list[list[str]]) -> str:

@@ -24,6 +24,7 @@ _SETS = (
     "categories",
     "synonyms",
     "preferences",
+    "relations",
     "treebanks",
 )
 _REMOTE = ("url", "conda", "pypi")

@@ -47,7 +47,7 @@ def _parsed(file: Path) -> tuple[bytes, list[Path]]:
             imports += filter(None, _imported(node, file))
         elif isinstance(node, _DOCUMENTED) and ast.get_docstring(node, clean=False) is not None:
             del node.body[0]
-    data = filter(Path.exists, map(file.with_suffix, (".html", ".json")))  # templates, weights
+    data = filter(Path.exists, map(file.with_suffix, (".html", ".css", ".js", ".json")))
     return b"".join([ast.dump(tree).encode(), *map(Path.read_bytes, data)]), imports
 
 

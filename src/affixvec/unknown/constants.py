@@ -18,21 +18,23 @@ class Constants:
     # N-grams
     ngram_words: int = 60_000  # the most frequent, on which they are fitted
     ngram_sizes: tuple[int, int] = (2, 5)
-    ngram_penalty: float = 3.0
+    ngram_penalty: float = 5.0
     # Fitting
     hidden: int = 10_000  # words of the rarest third that are treated as unknown
-    disguised: float = 0.25  # misspelled words per hidden word
+    disguised: float = 0.15  # misspelled words per hidden word
     junk: float = 0.05  # random strings per hidden word
-    map_penalty: float = 8.0
+    map_penalty: float = 4.0
     steps: int = 100
     learning_rate: float = 0.05
     weight_decay: float = 0.1
     # The finished vector
-    rarer: float = 0.5  # an unknown word's log10 frequency is this far under the rarest known
+    rarer: float = 0.3  # an unknown word's log10 frequency is this far under the rarest known
     whitening: float = 0.3  # power by which the embedding's dominant directions are damped
-    common: float = 0.4  # share of what rare words have in common, against the word's own part
-    common_as_true: float = 0.65  # or, if that is more, of its share in a true vector
-    lift: float = 0.2  # share of the direction that all words share
+    common: float = 0.6  # length of what new vectors share, against 1 for a word's own part,
+    common_as_true: float = 0.8  # or, if that is more, this much of what true vectors share
+    lift: float = (
+        0.35  # so much of it is the direction of all words, and the rest that of rare ones
+    )
     # Confidence
     typical: float = 0.4  # with nothing to learn from
     transfer: float = 0.85  # of a hidden word's distance from the mean confidence

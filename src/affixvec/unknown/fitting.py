@@ -116,14 +116,19 @@ def _fit_mixer(
         (copy + _regress(inputs[rows], (centred - inputs @ copy)[rows], penalty)) @ whitening
         for rows in (~_is_checked(len(words)), slice(None))
     )
+    usual = max(float(mean(lengths(inputs @ final))), 0.01)
     # Where all vectors lie close together, a new one must too.
     size = float(np.clip(lengths(rare), 0.2, 0.95))
     share = max(CONSTANTS.common, CONSTANTS.common_as_true * size / np.sqrt(1 - size**2))
-    common = share * rare / size + CONSTANTS.lift * shared
+    lift = CONSTANTS.lift * shared
+    common = (share - lengths(lift)) * rare / size + lift
     tokens, bases = _disguises(sources, len(words))
     of_disguised = sources(tokens, np.zeros(len(tokens), bool), np.full(len(tokens), -1))
     mixer = Mixer(
-        attention, _fit_chooser(evidence, of_disguised, bases), first, common.astype(np.float32)
+        attention,
+        _fit_chooser(evidence, of_disguised, bases),
+        first / usual,
+        common.astype(np.float32),
     )
     meant = unit(
         (vectors.unit(sources.known.entries[bases.clip(0), 0]) * (bases >= 0)[..., None]).sum(
@@ -133,7 +138,7 @@ def _fit_mixer(
     confidence = _fit_confidence(
         [(mixer(evidence, vectors), truth), (mixer(of_disguised, vectors), meant)]
     )
-    return mixer._replace(map=final), confidence
+    return mixer._replace(map=final / usual), confidence
 
 
 def _fit_confidence(estimated: list[tuple[Mixed, np.ndarray]]) -> Network:

@@ -1,7 +1,7 @@
 """Mix a word's evidence into one vector, with a confidence.
 
-new word = unit((Σ wᵢ resultᵢ + n-grams) / (1 + Σ wᵢ) · map) + common
-vector   = P(new word) · confidence · new word + Σ P(variant) · its known words
+new word = (Σ wᵢ resultᵢ + n-grams) / (1 + Σ wᵢ) · map + common
+vector   = P(new word) · new word / 2 + Σ P(variant) · its known words
 """
 
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from affixvec.unknown.evidence import Evidence
 from affixvec.unknown.network import Network
 from affixvec.unknown.variants import DRAWN_OUT, JOINED, JUNK
 
-_NEGLIGIBLE = 0.2  # probability of a variant
+_NEGLIGIBLE = 0.1  # probability of a variant
 
 
 def weights_from(scores: np.ndarray) -> np.ndarray:
@@ -52,7 +52,7 @@ class Mixed(NamedTuple):
 class Mixer(NamedTuple):
     attention: Network  # weighs analyses
     chooser: Network  # scores variants
-    map: np.ndarray
+    map: np.ndarray  # scaled so that its results have a mean length of 1
     common: np.ndarray  # what unknown words share
 
     def __call__(self, evidence: Evidence, vectors: Vectors) -> Mixed:
@@ -60,7 +60,6 @@ class Mixer(NamedTuple):
         inputs, share = averaged(evidence, weights)
         own = inputs @ self.map
         length, words = lengths(own), len(own)
-        own *= (1 / length)[:, None]
         own += self.common
         p = probabilities_from(variants.word, self.chooser(variants.features))
         junk, joined, drawn_out = (
@@ -68,7 +67,8 @@ class Mixer(NamedTuple):
             for k in (JUNK, JOINED, DRAWN_OUT)
         )
         copied = np.bincount(variants.word, p, words) - junk
-        row, place = np.nonzero((evidence.copies >= 0) & (p > _NEGLIGIBLE)[:, None])
+        likely = (copied[variants.word] > 0.5) & (p > _NEGLIGIBLE)
+        row, place = np.nonzero((evidence.copies >= 0) & likely[:, None])
         entries, parts = evidence.copies[row, place], np.bincount(row)[row]
         # An estimate is about half as near to the truth as a word is to itself.
         by_copy = 2 * p[row] / np.sqrt(parts) / (1.001 - copied[variants.word[row]])
