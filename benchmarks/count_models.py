@@ -31,7 +31,7 @@ def sparse_analogies(given: Inputs, size: int, peer: bool) -> Work:
     return lambda: solve_baselines(vectors, given.questions, ["cosadd", "cosmul"])
 
 
-SIZES = [5_000_000, 50_000_000]
+SIZES = [500_000, 5_000_000]
 ROWS = {
     "count contexts": (contexts, SIZES, "zip and Counter"),
     "sparse cosadd and cosmul": (sparse_analogies, SIZES, ""),

@@ -1,36 +1,66 @@
-"""Inputs for the benchmarks, made once in a work folder. All but the default run are generated."""
+"""Inputs for the benchmarks, made once in a work folder."""
 
+import bz2
+import compileall
+import re
 import subprocess
 import sys
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import yaml
 
+import affixvec
 from affixvec.core.counts import Counts
 from affixvec.core.vectors import Vectors
 from affixvec.corpus.tokens import write_tokens
 from affixvec.formats.corpus import Piece
 from affixvec.formats.export import write_vectors
 from affixvec.formats.writing import replacing
+from affixvec.settings import PIPELINE
+
+OVERLAYS = {
+    code: yaml.safe_load((PIPELINE / f"configs/{name}.yaml").read_text("utf-8"))
+    for code, name in (("ru", "russian"), ("fi", "finnish"))
+}
 
 
-def workflow(folder: Path, *arguments: str) -> None:
+def workflow(folder: Path, *arguments: str, env: Mapping[str, str] | None = None) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    command = [str(Path(sys.executable).with_name("affixvec")), "run", *arguments]
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    command = [sys.executable, "-c", "from affixvec.cli import main; main()", "run", *arguments]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, env=env)
     if done.returncode:
         raise RuntimeError(done.stderr[-3000:])
 
 
 class Inputs:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        self.model = folder / "default/results/models/glove"
+    def __init__(self, data: Path, folder: Path) -> None:
+        self.data, self.folder = data, folder
+        self.model = self.model_of("en")
+
+    def model_of(self, code: str) -> Path:
+        return self.folder / (
+            "default/results/models/glove" if code == "en" else f"{code}/results/models/{code}"
+        )
 
     def prepare(self) -> None:
+        compileall.compile_dir(Path(affixvec.__file__).parent, quiet=1)  # as installing does
         workflow(self.folder / "default", "results/msr_scores.csv", "results/models/glove")
+        for code, settings in OVERLAYS.items():
+            (self.folder / code).mkdir(exist_ok=True)
+            (self.folder / code / "config.yaml").write_text(yaml.safe_dump(settings))
+            workflow(self.folder / code, f"results/models/{code}")
+
+    def running_text(self, tokens: int) -> list[str]:
+        """The first words and marks of the Wikipedia sample, in their own case."""
+        text = "".join(
+            bz2.decompress(f.read_bytes()).decode()
+            for f in sorted(self.data.glob("wikipedia/AA/*"))[:10]
+        )
+        return re.findall(r"\w+|[^\w\s]", re.sub(r"<.*?>", "", text))[:tokens]
 
     @cached_property
     def counts(self) -> Counts:
@@ -77,10 +107,10 @@ class Inputs:
                 write_tokens([Piece(str(self.text(number)))], file)
         return path
 
-    def unknown_words(self, number: int) -> list[str]:
-        """Real words that the default vectors lack, frequent ones first, then with an ending."""
-        words = np.array(self.counts.words, object)
-        vectors = Vectors.load(self.model / "vectors")
+    def unknown_words(self, number: int, code: str = "en") -> list[str]:
+        """Real words that the vectors lack, frequent ones first, then with an ending."""
+        words = np.array(Counts.load(self.model_of(code) / "counts.parquet").words, object)
+        vectors = Vectors.load(self.model_of(code) / "vectors")
         pool = np.concatenate([words, words[:100_000] + "ish"])
         return pool[vectors.find(pool) < 0][:number].tolist()
 

@@ -1,21 +1,16 @@
-"""The rows of the benchmark. Each sets its inputs up, and returns our work or the peer's.
+"""Rows for the workflow and its steps. Each sets its inputs up, and returns the work to time.
 
 A peer that would take minutes is timed on a sample; the work then returns the factor to scale by.
 """
 
 import re
 import shutil
-import subprocess
-import sys
-import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from itertools import permutations
-from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from inputs import Inputs, workflow
 
 import affixvec
@@ -29,39 +24,7 @@ class Scale(float):
     """What a sample's time is multiplied by."""
 
 
-def _gensim_analogies(vectors: Vectors, questions: pd.DataFrame, cosmul: bool) -> Work:
-    keyed, sample = vectors.to_gensim(), questions.sample(SAMPLE, random_state=0)
-    keyed.fill_norms()
-    file = tempfile.NamedTemporaryFile("w")  # noqa: SIM115
-    print(
-        ": all",
-        *(f"{a} {b} {c} {d[0]}" for _, a, b, c, d in sample.to_numpy()),
-        sep="\n",
-        file=file,
-        flush=True,
-    )
-
-    def work() -> Scale:
-        keyed.evaluate_word_analogies(file.name, len(keyed), case_insensitive=False)
-        for _, a, b, c, _ in sample.to_numpy() if cosmul else ():
-            keyed.most_similar_cosmul([b, c], [a], topn=1)
-        return Scale(len(questions) / SAMPLE)
-
-    return work
-
-
-def analogies(given: Inputs, size: int, peer: bool) -> Work:
-    from affixvec.analogy.baselines import solve_baselines
-
-    vectors, questions = given.glove(size), given.questions
-    if peer:
-        return _gensim_analogies(vectors, questions, cosmul=True)
-    return lambda: solve_baselines(vectors, questions, ["cosadd", "cosmul"])
-
-
 def from_nothing(given: Inputs, size: int, peer: bool) -> Work:
-    if peer:
-        return _gensim_analogies(given.glove(size), given.questions, cosmul=False)
     shutil.rmtree(given.folder / "fresh", ignore_errors=True)
     return lambda: workflow(given.folder / "fresh", "results/msr_scores.csv")
 
@@ -134,32 +97,6 @@ def rule_extraction(given: Inputs, size: int, peer: bool) -> Work:
     return plain
 
 
-def unknown_words(given: Inputs, size: int, peer: bool) -> Work:
-    words = given.unknown_words(size)
-    if peer:
-        from gensim.models.fasttext import FastTextKeyedVectors
-
-        keyed = FastTextKeyedVectors(300, 3, 6, 2_000_000)  # look-up takes as long untrained
-        keyed.vectors_ngrams = np.ones((keyed.bucket, 300), np.float32)
-        return lambda: keyed[words]
-    model = affixvec.load(given.model)
-    model.vectors(words[:1])
-    return lambda: model.vectors(words)
-
-
-def one_analogy(given: Inputs, size: int, peer: bool) -> Work:
-    asked = given.questions[["a", "b", "c"]].sample(SAMPLE, random_state=0).to_numpy()
-    if peer:
-        keyed = given.glove(size).to_gensim()
-
-        def answer(a: str, b: str, c: str) -> Any:
-            return keyed.most_similar([b, c], [a], topn=1)
-    else:
-        answer = affixvec.load(given.model).analogy
-    answer("walk", "walked", "go")
-    return lambda: [answer(*question) for question in asked] and Scale(1 / SAMPLE)
-
-
 def skip_gram(given: Inputs, size: int, peer: bool) -> Work:
     from gensim.models import Word2Vec
 
@@ -178,28 +115,6 @@ def skip_gram(given: Inputs, size: int, peer: bool) -> Work:
     return lambda: train([tokens], counts, settings, given.folder)
 
 
-def fitting(given: Inputs, size: int, peer: bool) -> Work:
-    vectors = given.glove(size)
-    return lambda: affixvec.fit(vectors, counts=given.counts)
-
-
-def opening(given: Inputs, size: int, peer: bool) -> Work:
-    load = affixvec.load
-    return lambda: load(given.model)
-
-
-def _command(arguments: str) -> Callable[[Inputs, int, bool], Work]:
-    def row(given: Inputs, size: int, peer: bool) -> Work:
-        (given.folder / "words.txt").write_text("\n".join(given.unknown_words(size)), "utf-8")
-        command = [
-            Path(sys.executable).with_name("affixvec"),
-            *arguments.replace("MODEL", str(given.model)).split(),
-        ]
-        return lambda: subprocess.run(command, cwd=given.folder, check=True, capture_output=True)
-
-    return row
-
-
 def report(given: Inputs, size: int, peer: bool) -> Work:
     workflow(folder := given.folder / "default", "results/msr_scores.csv")
     return lambda: workflow(folder, "results/report.html", "--forcerun", "rule_table")
@@ -208,25 +123,12 @@ def report(given: Inputs, size: int, peer: bool) -> Work:
 ALL = 342_918
 # name: (set-up, sizes, peer)
 ROWS: dict[str, tuple[Callable[[Inputs, int, bool], Work], list[int], str]] = {
-    "cosadd and cosmul": (analogies, [44_000, ALL], "gensim"),
-    "scores from nothing": (from_nothing, [ALL], "gensim, cosadd only"),
+    "scores from nothing": (from_nothing, [ALL], ""),
     "new min_cosine": (new_min_cosine, [ALL], "a run with nothing to do"),
-    "read text": (_reading("txt"), [44_000, ALL], "gensim"),
+    "read text": (_reading("txt"), [44_000], "gensim"),
     "read binary": (_reading("bin"), [44_000, ALL], "gensim"),
     "count tokens": (counting, [5_000_000, 50_000_000], "re.findall and Counter"),
     "tries and rules": (rule_extraction, [30_000, 320_000], "dicts and sets"),
-    "unknown words": (unknown_words, [10_000, 100_000], "gensim FastText"),
-    "one analogy": (one_analogy, [ALL], "gensim most_similar"),
-    "skip-gram": (skip_gram, [500_000, 5_000_000, 50_000_000], "bare gensim"),
-    "fit a model": (fitting, [44_000, ALL], ""),
-    "open a model": (opening, [ALL], ""),
-    "affixvec --help": (_command("--help"), [1], ""),
-    "affixvec analogy": (_command("analogy MODEL walk walked go"), [1], ""),
-    "affixvec explain": (_command("explain MODEL unfollowable"), [1], ""),
-    "affixvec expand": (
-        _command("expand MODEL --words words.txt -o out.bin --force"),
-        [10_000],
-        "",
-    ),
+    "skip-gram": (skip_gram, [500_000, 5_000_000], "bare gensim"),
     "report": (report, [ALL], ""),
 }

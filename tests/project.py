@@ -6,10 +6,17 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 import yaml
 
 ROOT = Path(__file__).parents[1]
 SCORES = "results/msr_scores.csv"
+
+
+def program(name):
+    if not shutil.which(name):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {name} on PATH")
+    return shutil.which(name)
 
 
 class Project:

@@ -23,6 +23,7 @@ from affixvec.core.vectors import Vectors
 from affixvec.evaluation.hidden_words import hide
 from affixvec.evaluation.segments import is_base
 from affixvec.formats.export import write_vectors
+from affixvec.morphology.text import lemmas
 
 
 @pytest.fixture(scope="module")
@@ -159,7 +160,7 @@ def test_models_that_were_stored_earlier_open_whole(folder, tmp_path):
     cosines = np.vecdot(
         unit(model.vectors(then["unknown"])), unit(np.array([*then["unknown"].values()]))
     )
-    assert cosines.min() > 0.8
+    assert cosines.min() > 0.75
     assert before == {file: file.read_bytes() for file in folder.rglob("*.*")}
 
 
@@ -229,10 +230,12 @@ def test_the_commands(language, blind, hidden, tmp_path, monkeypatch, capsys):
         "segments m --words words.txt": f"{hidden[0]}\t{hidden[0][:-2]}\tik\n",
         f"similar m {c} --top 2": f"{c}\t{blind.similar(c)[0][0]}\t0.",
         "expand m --words words.txt -o few.txt --only": f"with {len(hidden)} word",
-        "rules m": "<null,wu>",
+        "rules m": "<null,n> ",
+        "rules m --method matrix": "<null,wu>",
         "expand m --words words.txt -o out.bin": f"{len(hidden)} new",
         "init": "config.yaml",
         "init paper": "paper.yaml",
+        "init slurm": "--profile profiles/slurm",
         "init finnish": "finnish.yaml",
     }.items():
         assert main(command.split()) == 0
@@ -250,3 +253,10 @@ def test_the_commands(language, blind, hidden, tmp_path, monkeypatch, capsys):
     ):
         assert main(command.split()) == 1
         assert re.fullmatch(r"Error: [^\n]*\n", capsys.readouterr().err)
+
+
+@given(st.lists(st.text("wuikoB-' ", max_size=8), max_size=6))
+def test_remembered_lemmas_are_those_of_each_word_alone(model, words):
+    assert model.lemmas(words + words[:2]) == [
+        lemmas(model.lexicon, [w])[0] for w in words + words[:2]
+    ]

@@ -1,6 +1,7 @@
 """The command line. Each command is a thin call into the library, imported only when it runs."""
 
 import argparse
+import gc
 import os
 import re
 import sys
@@ -141,7 +142,7 @@ def rules(args: argparse.Namespace) -> None:
     if args.method == "matrix":
         table = model.paper_rules[["rule", "side", "pairs", "examples"]]
     else:
-        table = family_table(model.lexicon.families)
+        table = family_table(model.lexicon.families, model.embedding)
     shown = table.sort_values("pairs", ascending=False, kind="stable").head(args.top or None)
     print(aligned([list(table.columns), *shown.astype(str).to_numpy().tolist()]))
 
@@ -294,6 +295,14 @@ def main(arguments: list[str] | None = None) -> int:
             print("Interrupted", file=sys.stderr)
             return 130
     return 0
+
+
+def command_line() -> int:
+    """A command holds millions of words, and Python's collector would only walk through them."""
+    gc.set_threshold(1_000_000)
+    code = main()
+    gc.freeze()
+    return code
 
 
 def _decode_words(args: argparse.Namespace) -> None:

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
+import pyarrow.parquet as pq
 
 from affixvec.analogy.baselines import solve_baselines
 from affixvec.analogy.methods import METHODS
@@ -64,7 +65,7 @@ class Model:
     @cached_property
     def rules(self) -> pd.DataFrame:
         """The paper's rules (method "matrix"), then the rules of every family ("affixvec")."""
-        return rule_table(self.paper_rules, self.lexicon.families)
+        return rule_table(self.paper_rules, self.lexicon.families, self.embedding)
 
     def analogy(self, a: str, b: str, c: str, method: str = "affixvec") -> str | None:
         """a is to b as c is to what? None if the method has no answer."""
@@ -101,7 +102,11 @@ class Model:
 
     def lemmas(self, words: Iterable[str]) -> list[str]:
         """The head of each word's paradigm, in the word's own case: Studies gives Study."""
-        return text.lemmas(self.lexicon, listed(words))
+        return self._lemmatiser(listed(words))
+
+    @cached_property
+    def _lemmatiser(self) -> text.Lemmatiser:
+        return text.Lemmatiser(self.lexicon)
 
     def forms(self, word: str) -> list[str]:
         """The forms of the word's paradigm, most frequent first."""
@@ -160,14 +165,10 @@ class Model:
         )
 
     def to_gensim(
-        self,
-        extra_words: Iterable[str] = (),
-        reestimate_below: float = 0,
-        min_confidence: float = 0,
-        only: bool = False,
+        self, extra_words: Iterable[str] = (), *args: Any, **options: Any
     ) -> "KeyedVectors":
-        """`expanded`, as gensim's KeyedVectors."""
-        return self.expanded(extra_words, reestimate_below, min_confidence, only).to_gensim()
+        """`expanded`, with the same arguments, as gensim's KeyedVectors."""
+        return self.expanded(extra_words, *args, **options).to_gensim()
 
     def save(self, folder: PathLike) -> None:
         """Write a folder of parquet, .npy and JSON files. Only a saved model is ever replaced."""
@@ -211,7 +212,7 @@ def load(folder: PathLike) -> Model:
             if (folder / "pairs.npy").exists()
             else load_arrays(np.ndarray, folder / "operators")
         )
-        paper = pd.read_parquet(folder / "rules.parquet"), matrices
+        paper = pq.ParquetFile(folder / "rules.parquet").read().to_pandas(), matrices
         counts = Counts.load(folder / ("lexicon/" * (version == 2) + "counts.parquet"))
         if version > 2:
             lexicon = load_lexicon(folder / "lexicon", vectors)

@@ -107,3 +107,14 @@ def test_question_words_are_excluded_in_every_spelling():
     found = solve_baselines(Vectors.of(list(rows), list(rows.values())), questions)
     del found["spelling"]
     assert list(found.values()) == [["d", None]] * 3
+
+
+def test_cosadd_by_queries_agrees_with_cosadd_by_words():
+    """The first serves questions that share few words, the second all the others."""
+    random = np.random.default_rng(0)
+    vectors = Vectors.of([f"w{i}" for i in range(500)], random.normal(size=(500, 8)))
+    questions = pd.DataFrame(random.choice(vectors.words, (60, 3)), columns=list("abc"))
+    alone, both = (
+        solve_baselines(vectors, questions, m) for m in (["cosadd"], ["cosadd", "cosmul"])
+    )
+    assert alone["cosadd"] == both["cosadd"]

@@ -3,12 +3,18 @@ import csv
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import spearmanr
 
 import affixvec
+from affixvec.core.arrays import unit
 from affixvec.core.vectors import Vectors
+from affixvec.errors import InputError
 from affixvec.evaluation.answers import judge, tabulate
+from affixvec.evaluation.categories import groups_of, plain_name
 from affixvec.evaluation.coverage import check_coverage, cover
 from affixvec.evaluation.scores import interval, score
+from affixvec.evaluation.tasks import relations
+from affixvec.formats.relations import read_relations
 from affixvec.formats.spreadsheet import write_csv
 from affixvec.formats.typeset import latex, markdown
 
@@ -89,3 +95,47 @@ def test_words_are_escaped_in_latex_and_markdown():
     assert r"\textbackslash{}input\{x\} \\" in latex(table, "")
     assert r"\textless{}null,s\textgreater{}\textbar{}50\% \\" in latex(table, "")
     assert r"| \<null,s\>\|50% |" in markdown(table)
+
+
+@pytest.mark.parametrize("method", ["cosadd", "cosmul", "pairdirection"])
+def test_relations_against_the_formulas_written_out(method, tmp_path):
+    random = np.random.default_rng(0)
+    rows = dict(zip("abcdefghijklmnop", unit(random.normal(size=(16, 5))), strict=True))
+    formula = {
+        "cosadd": lambda a, b, c, d: d @ (b - a + c),
+        "cosmul": lambda a, b, c, d: (d @ b + 1) * (d @ c + 1) / (d @ a + 1.002),
+        "pairdirection": lambda a, b, c, d: unit(b - a) @ unit(d - c),
+    }[method]
+    pairs, ratings = ["ef", "gh", "ij", "kl", "mn", "op"], random.normal(size=6).round(1)
+    scores = [
+        sum(formula(*map(rows.get, example + pair)) for example in ("ab", "cd")) for pair in pairs
+    ]
+    (tmp_path / "subcategories-paradigms.txt").write_text("1, a, KIND, Name, a:b, c:d, zz:a\n")
+    (tmp_path / "Testing").mkdir()
+    lines = [f' {r} "{c}:{d}"' for r, (c, d) in zip(ratings, pairs, strict=True)]
+    (file := tmp_path / "Testing/GoldRatings-1a.txt").write_text(
+        "\r\n".join(["#", *lines, '1 "zz:a"'])
+    )
+    found = relations(Vectors.of(list(rows), list(rows.values())), read_relations(tmp_path), method)
+    assert found[1:] == pytest.approx((spearmanr(scores, ratings).statistic, 6 / 7))
+    file.write_text("a:b 5")
+    with pytest.raises(InputError, match="expected a rating"):
+        read_relations(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("section", "name"),
+    [
+        ("VB_VBD", "verbs: base → past tense"),
+        ("gram1-adjective-to-adverb", "adjective to adverb"),
+        ("I02 [noun - plural_irreg]", "I02 [noun - plural irregular]"),
+        ("N;GEN;PL", "noun genitive plural"),
+    ],
+)
+def test_categories_have_plain_names(section, name):
+    assert plain_name(section) == name
+
+
+def test_subtotals():
+    assert groups_of(["family", "gram1-a", "family"]) == ["semantic", "syntactic", "semantic"]
+    assert groups_of(["I01 [a]", "D10 [b]", "Dogs"]) == ["inflection", "derivation", "other"]

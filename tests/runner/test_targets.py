@@ -139,9 +139,6 @@ def test_model_sweep_and_report_as_a_module(tmp_path, language):
     assert len(table(project, "msr_ablation.csv")) == 8
 
     page = project.read("report.html")
-    assert "&lt;script&gt;alert(1)" in page and "<script>alert" not in page
-    assert all(
-        part in page
-        for part in ("&lt;null,wu&gt;", "image/svg+xml", ">operators</text>", "sha256:")
-    )
+    assert "alert(1)" in page and "<script>alert" not in page
+    assert all(part in page for part in ("&lt;null,wu&gt;", "image/svg+xml", "Tagging", "sha256:"))
     assert ",'=1+1," in project.read("msr_answers.csv")

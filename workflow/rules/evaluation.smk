@@ -48,6 +48,7 @@ rule scores:
     output:
         scores=f"{RESULTS}/{{questions}}_scores.csv",
         sections=f"{RESULTS}/{{questions}}_sections.csv",
+        groups=f"{RESULTS}/{{questions}}_groups.csv",
         answers=f"{RESULTS}/{{questions}}_answers.csv",
     log:
         f"{LOGS}/scores/{{questions}}.log",

@@ -10,7 +10,9 @@ from affixvec.morphology.storage import load_lexicon
 
 def main(job: Job) -> None:
     lexicon = load_lexicon(job.input.lexicon, Vectors.load(job.input.vectors))
-    rule_table(pd.read_parquet(job.input.rules), lexicon.families).to_parquet(job.output.rules)
+    rule_table(pd.read_parquet(job.input.rules), lexicon.families, lexicon.vectors).to_parquet(
+        job.output.rules
+    )
 
 
 run(main)

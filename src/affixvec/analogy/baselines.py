@@ -12,7 +12,7 @@ import pandas as pd
 
 from affixvec.analogy.methods import methods_of
 from affixvec.core.arrays import padded, spans
-from affixvec.core.search import Best, Scorer, search
+from affixvec.core.search import Best, Scorer, nearest, search
 from affixvec.core.vectors import Vectors
 from affixvec.core.words import fold, recase, tidy
 from affixvec.morphology.edits import Edit, apply_each
@@ -135,6 +135,13 @@ def _search(
     best = Best(np.full(shape, -1), np.zeros(shape, np.float32))
     for rows in (known[span] for span in spans(len(known), _BATCH)):
         probes, abc = np.unique(entries[rows], return_inverse=True)
+        if methods == ["cosadd"] and vectors.dense and len(probes) > len(rows):
+            # Where few words repeat, one query per question is cheaper than three words' cosines.
+            a, b, c = map(vectors.unit, entries[rows].T)
+            best.entries[0, rows], best.scores[0, rows] = nearest(
+                vectors, b - a + c, exclude[rows], k
+            )
+            continue
         scorer = _scorer([formula_of(m, vectors, entries[rows], epsilon) for m in methods], abc)
         banned = np.tile(exclude[rows], (len(methods), 1))
         start = _head_start(vectors, probes, scorer, banned, k)

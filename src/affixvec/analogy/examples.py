@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from affixvec.analogy.constants import CONSTANTS
+from affixvec.core import limits
 from affixvec.core.arrays import unit
 from affixvec.core.hashing import Letters
 from affixvec.core.words import fold, shared_start
@@ -45,7 +46,7 @@ class _Shown(NamedTuple):
 def read_examples(lexicon: Lexicon, questions: list[Question], spelling: bool = True) -> Examples:
     numbers: dict[str, int] = {}
     abc = np.array([numbers.setdefault(w, len(numbers)) for q in questions for w in q], int)
-    abc, words = abc.reshape(-1, 3), [fold(word[:100]) for word in numbers]
+    abc, words = abc.reshape(-1, 3), [fold(word[: limits.ANALYSED_LENGTH]) for word in numbers]
     rows, entries = lexicon.listed.find(words), lexicon.vectors.find(list(numbers))
     pairs, example = np.unique(abc[:, :2], axis=0, return_inverse=True)
     spelled = [(words[a], words[b]) for a, b in pairs.tolist()]
@@ -93,11 +94,13 @@ def _read_pairs(
 
     # Without a stem in common, only the vectors can show a change of form: go, went; not dad, mom.
     initial = np.array([x[:1] == y[:1] for x, y in pairs], bool)
-    hints = ((link > 0.1) | initial).astype(int) + (linked & initial)
+    hints = ((link > CONSTANTS.weak_link) | initial).astype(int) + (linked & initial)
     parallel = cosine > CONSTANTS.parallel - CONSTANTS.per_hint * hints
     irregular = parallel & (linked | lexicon.are_neighbours(a, b))
     by_rule = (link == 0) * rules.inflection(rule)
-    inflection = np.maximum.reduce([link, 0.8 * (one_paradigm | irregular), by_rule])
+    inflection = np.maximum.reduce(
+        [link, CONSTANTS.by_paradigm * (one_paradigm | irregular), by_rule]
+    )
 
     # A rare suffix that is nothing like an inflection may stand for a meaning: prince, princess.
     faintly = cosine > CONSTANTS.faintly_parallel
@@ -111,10 +114,9 @@ def _read_pairs(
     prefixed = np.array([y.endswith(x) or x.endswith(y) for x, y in pairs], bool)
     large = (rules.pairs(rule) >= CONSTANTS.large_rule) & (inflected | ~inner)
     suffixed = same_start & (kept >= 2) & (inflected | faintly) & ~_swaps_words(lexicon, edits)
-    names = capitals.all(axis=0) & (
-        (kept < 3) | ((inflection < 0.2) & (cosine < 0.45))
-    )  # Tunis, Tunisia
-    names |= (capitals[0] != capitals[1]) & (inflection < 0.6)  # Europe, euro
+    unlike = (inflection < CONSTANTS.name_inflection) & (cosine < CONSTANTS.name_parallel)
+    names = capitals.all(axis=0) & ((kept < 3) | unlike)  # Tunis, Tunisia
+    names |= (capitals[0] != capitals[1]) & (inflection < CONSTANTS.sure_link)  # Europe, euro
     by_form = ~names & (
         irregular | suffixed | (large & same_start) | ((large | linked) & (kept > 2))
     )
@@ -143,12 +145,14 @@ def _nearest_inflection(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The large inflection family whose offset is most like b - a, and their cosine."""
     rules, main, spaces = lexicon.rules, lexicon.families.main_rule, lexicon.spaces
-    large = np.flatnonzero(rules.inflection(main) > 0.5)[: CONSTANTS.inflections]
+    large = np.flatnonzero(rules.inflection(main) > CONSTANTS.likely_inflection)[
+        : CONSTANTS.inflections
+    ]
     if not len(large):
         return np.full(len(a), -1), np.zeros(len(a))
     x, y = (spaces.grammar(centred(lexicon.vectors, entries, spaces.centre)) for entries in (a, b))
     cosines = unit(y - x) @ rules.direction(main[large]).T * ((a >= 0) & (b >= 0))[:, None]
-    best = (cosines + 0.03 * np.log(rules.pairs(main[large]))).argmax(axis=1)
+    best = (cosines + CONSTANTS.per_size * np.log(rules.pairs(main[large]))).argmax(axis=1)
     return large[best], cosines[np.arange(len(a)), best]
 
 

@@ -41,12 +41,7 @@ def evidence(
     if "vectors" not in sources:
         examples = examples._replace(by_meaning=np.zeros(len(questions), bool))
     found = shortlist(lexicon, questions, examples, sources)
-    wanted = {*sources, "meaning", *(["all"] if set(sources) == set(SOURCES) else [])}
-    by_source = features_of(lexicon, examples, found)
-    features = {
-        n: v for source, some in by_source.items() if source in wanted for n, v in some.items()
-    }
-    return Evidence(examples, found, features)
+    return Evidence(examples, found, features_of(lexicon, examples, found, sources))
 
 
 @dataclass(frozen=True)

@@ -33,6 +33,13 @@ class Shortlist(NamedTuple):
     resembling: np.ndarray  # an edit gives it that differs from the example's only at the joint
     cosmul: np.ndarray  # its score, or 0 if it is not among the best
 
+    def best(self, values: np.ndarray) -> np.ndarray:
+        """Per candidate, the highest value on its shortlist, or 0."""
+        return group_max(self.question, values, self.question.max(initial=0) + 1)[self.question]
+
+    def is_best(self, values: np.ndarray) -> np.ndarray:
+        return (values > 0) & (values == self.best(values))
+
 
 def shortlist(
     lexicon: Lexicon,
@@ -63,7 +70,10 @@ def shortlist(
     if "vectors" in sources:
         asked = np.flatnonzero(
             examples.by_meaning
-            | ((examples.inflection < 0.5) & (examples.entries[examples.abc] >= 0).all(axis=1))
+            | (
+                (examples.inflection < CONSTANTS.likely_inflection)
+                & (examples.entries[examples.abc] >= 0).all(axis=1)
+            )
             | ("spelling" not in sources)
         )
         best = best_by_cosmul(lexicon.vectors, [questions[i] for i in asked], CONSTANTS.by_meaning)
@@ -139,7 +149,7 @@ def _spell(
     families, letters = lexicon.families, Letters(c)
     own, rules = (families.members[name].to_numpy() for name in ("family", "rule"))
     start = own.searchsorted(family)
-    number = (own.searchsorted(family, "right") - start).clip(max=80)
+    number = (own.searchsorted(family, "right") - start).clip(max=CONSTANTS.family_edits)
     applied = families.table.apply(letters, np.arange(len(c)).repeat(number), runs(start, number))
     p = families.endings(letters, applied.word, rules[applied.edit], family[applied.word])
     kept = np.union1d(
@@ -160,7 +170,7 @@ def _resemble(lexicon: Lexicon, c: list[str], examples: Examples, found: _Propos
     asked = np.flatnonzero(
         ~examples.by_meaning
         & (examples.edit >= 0)
-        & ((examples.inflection < 0.6) | (examples.family < 0))
+        & ((examples.inflection < CONSTANTS.sure_link) | (examples.family < 0))
     )
     alike = {
         e: families.resembling(examples.edits.edits[e]) for e in set(examples.edit[asked].tolist())
@@ -194,7 +204,7 @@ def _relate(lexicon: Lexicon, question: np.ndarray, c: np.ndarray, found: _Propo
     # unless it only adds to c (put, putting).
     rules, words = lexicon.rules, lexicon.listed.words
     odd = (rules.pairs(rule) < CONSTANTS.small_rule) & (
-        p > np.maximum(2.5 * rules.inflection(rule), 0.25)
+        p > np.maximum(CONSTANTS.above_rule * rules.inflection(rule), CONSTANTS.irregular_link)
     )
     rule[[i for i in np.flatnonzero(odd) if words[c[asked[i]]] not in words[other[i]]]] = -1
     found.add(question[asked], other, rule=rule, link=p)

@@ -87,14 +87,19 @@ def in_batches(label: str, work: Callable[[Any], R], items: Any) -> list[R]:
     """`work` on stretches of a sequence: large ones, but at least two if that pays."""
     size = min(max((len(items) + 1) // 2, 512), 8192)
     batches = [items[start : start + size] for start in range(0, len(items), size)]
-    return list(progress(label, in_parallel(work, batches), total=len(batches)))
+    results = in_parallel(work, batches)
+    return list(progress(label, results, total=len(batches)) if batches[2:] else results)
 
 
 def by_rows(work: Callable[..., np.ndarray], *columns: np.ndarray, size: int = 8192) -> np.ndarray:
     """`work` on stretches of the columns, side by side, with its results joined."""
     starts = range(0, max(len(columns[0]), 1), size)
     pieces = in_parallel(lambda at: work(*(column[at : at + size] for column in columns)), starts)
-    return np.concatenate(list(pieces))
+    for at, piece in zip(starts, pieces, strict=True):
+        if not at:  # filled piece by piece, so that the result is never there twice
+            joined = np.empty((len(columns[0]), *piece.shape[1:]), piece.dtype)
+        joined[at : at + size] = piece
+    return joined
 
 
 def row_products(table: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray:

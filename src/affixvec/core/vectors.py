@@ -130,7 +130,7 @@ class Vectors:
     def save(self, folder: Path) -> None:
         folder.mkdir(exist_ok=True)
         words = pa.table({"word": pa.array(self.words, pa.large_string()), "entry": self.entries})
-        pq.write_table(words, folder / "words.parquet", use_dictionary=False)
+        pq.write_table(words, folder / "words.parquet", use_dictionary=False, compression="none")
         np.save(folder / "index.npy", self.index.keys)
         np.save(folder / "norms.npy", self.norms)
         if self.dense:
@@ -148,8 +148,9 @@ class Vectors:
             table = load_npz(folder / "table.npz")
         else:
             table = np.asarray(np.load(folder / "table.npy", mmap_mode="r"))
-        words = pq.ParquetFile(folder / "words.parquet").read()
-        norms, keys = np.load(folder / "norms.npy"), np.load(folder / "index.npy")
+        words = pq.ParquetFile(folder / "words.parquet", memory_map=True).read(use_threads=False)
+        norms = np.load(folder / "norms.npy")
+        keys = np.asarray(np.load(folder / "index.npy", mmap_mode="r"))
         entries = words["entry"].to_numpy()
         return cls(words["word"].to_pylist(), entries, table, norms, keys)
 

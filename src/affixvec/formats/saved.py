@@ -10,6 +10,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from affixvec.core.threads import in_parallel
 from affixvec.errors import InputError, PathLike, examples
 from affixvec.formats.writing import copy_access, is_draft, scratch_in
 
@@ -29,8 +32,7 @@ def _contents(folder: Path) -> Iterator[Path]:
 
 
 def _checksum(file: Path) -> int:
-    with file.open("rb") as stream:
-        return zlib.crc32(stream.read(_CHECKED))
+    return zlib.crc32(np.memmap(file, mode="r")[:_CHECKED].data) if file.stat().st_size else 0
 
 
 def write_manifest(folder: Path, **more: Any) -> None:
@@ -128,7 +130,10 @@ def reading_folder(folder: PathLike) -> Iterator[tuple[Path, int]]:
     files = {name: folder / name for name in sizes}
     if cut := [n for n, f in files.items() if not f.is_file() or f.stat().st_size != sizes[n]]:
         raise InputError(f"incomplete: missing or truncated are {examples(cut)}", folder)
-    if changed := [name for name in checksums if _checksum(folder / name) != checksums[name]]:
+    found = in_parallel(_checksum, [folder / name for name in checksums])
+    if changed := [
+        name for name, now in zip(checksums, found, strict=True) if now != checksums[name]
+    ]:
         raise InputError(f"damaged: changed since saving are {examples(changed)}", folder)
     try:
         yield folder, version

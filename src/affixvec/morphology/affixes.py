@@ -14,15 +14,13 @@ from affixvec.morphology.endings import Endings
 from affixvec.morphology.graph import Graph, trust
 from affixvec.morphology.pairs import Pairs
 
-_JOINT = 2  # letters of a parent that a suffix may replace: happy, happiness
-
 
 def find_suffixes(graph: Graph, head: np.ndarray) -> tuple[pd.DataFrame, Endings]:
     """A row per edit from a word to its parent, and which edit words take by their ending.
 
     The columns are `end` and `new_end`; the `affix` as it is usually spelled (ness for iness); its
-    `pairs`; the pairs' `cosine`
-    against chance; the share of them that is `inflected`; and the `direction` of their offsets.
+    `pairs`; the pairs' `cosine` against chance; the share of them that is `inflected`; and the
+    `direction` of their offsets.
     """
     pairs, words = _toward_parents(graph, head), graph.listed.words
     child, parent, rule, edits = pairs
@@ -63,7 +61,9 @@ def _toward_parents(graph: Graph, head: np.ndarray) -> Pairs:
     grows = table.added > table.removed
     parent, child = np.where(grows[rule], a, b), np.where(grows[rule], b, a)
     plain = np.array([edit.side == "suffix" for edit in edits], bool)
-    plain &= (np.minimum(table.added, table.removed) <= _JOINT) & (table.added != table.removed)
+    plain &= (np.minimum(table.added, table.removed) <= CONSTANTS.affix_joint) & (
+        table.added != table.removed
+    )
     long = np.fromiter(map(len, graph.listed.words), int)[parent] > 4  # short words pair by chance
     usable = plain[rule] & long & (graph.near | ~graph.known)
     tried, size, commoner, near, known = (
@@ -76,7 +76,11 @@ def _toward_parents(graph: Graph, head: np.ndarray) -> Pairs:
             long & graph.known,
         )
     )
-    good = (size >= CONSTANTS.affix_pairs) & (size > 0.3 * tried) & (commoner > 0.25 * tried)
+    good = (
+        (size >= CONSTANTS.affix_pairs)
+        & (size > CONSTANTS.affix_heads * tried)
+        & (commoner > CONSTANTS.affix_commoner * tried)
+    )
     good &= near >= CONSTANTS.affix_near * known
     rows = np.flatnonzero(good[rule] & usable)
     explained = _has_better_parent(parent[rows], child[rows], size[rule[rows]])

@@ -159,10 +159,12 @@ class EditTable:
         return ordered[ordered.searchsorted(latest, "right") - 1] - which * total
 
     def spell(self, applied: Applied, words: Words) -> list[str]:
-        rows = zip(applied.word.tolist(), applied.edit.tolist(), applied.cuts.tolist(), strict=True)
+        rows = zip(
+            applied.word.tolist(), applied.edit.tolist(), *applied.cuts.T.tolist(), strict=True
+        )
         return [
             f"{(new := self.edits[edit])[1]}{words[w][i:j]}{new[3]}{words[w][k:m]}{new[5]}"
-            for w, edit, (i, j, k, m) in rows
+            for w, edit, i, j, k, m in rows
         ]
 
 

@@ -23,6 +23,8 @@ from affixvec.morphology.rules import Rules, inverse
 from affixvec.morphology.wordlist import WordList
 from affixvec.paper.rules import describe
 
+_EXAMPLES_AMONG = 12
+
 
 @dataclass(frozen=True)
 class Families:
@@ -51,7 +53,11 @@ class Families:
         a, b, rule, family = pairs.to_numpy().T
         letters = Letters(graph.listed.words[: CONSTANTS.family_words])
         endings = Endings.fit(
-            letters, np.append(a, b), np.append(rule, rule ^ 1), np.append(family, family + 1), 4
+            letters,
+            np.append(a, b),
+            np.append(rule, inverse(rule)),
+            np.append(family, family + 1),
+            4,
         )
         entry = graph.listed.entry
         return cls(
@@ -65,7 +71,9 @@ class Families:
     def members(self) -> pd.DataFrame:
         """A row per rule in either direction: its family and pairs. By family, largest first."""
         even = self.pairs.groupby(["family", "rule"]).size().rename("pairs").reset_index()
-        both = pd.concat([even, even.assign(family=even["family"] + 1, rule=even["rule"] ^ 1)])
+        both = pd.concat(
+            [even, even.assign(family=even["family"] + 1, rule=inverse(even["rule"].to_numpy()))]
+        )
         return both.sort_values(
             ["family", "pairs", "rule"], ascending=[True, False, True], ignore_index=True
         )
@@ -108,11 +116,19 @@ class Families:
         family[self.members["rule"].to_numpy()] = self.members["family"].to_numpy()
         return family
 
-    def described(self) -> pd.DataFrame:
-        """A row per family and rule, with frequent examples and the operator's quality."""
+    def described(self, vectors: Vectors) -> pd.DataFrame:
+        """A row per family and rule, with examples and the operator's quality.
+
+        The examples are those of a rule's most frequent pairs that its operator predicts best.
+        """
         words, table = np.array(self.listed.words, object), self.members.drop(columns="pairs")
-        back = self.pairs.assign(a=self.pairs["b"], b=self.pairs["a"], rule=self.pairs["rule"] ^ 1)
-        pairs = pd.concat([self.pairs, back], ignore_index=True)
+        place = self.pairs.groupby("rule").cumcount()
+        pairs, first = self.pairs.assign(fit=-1.0), self.pairs[place < _EXAMPLES_AMONG]
+        a, b = (vectors.unit(self.listed.entry[first[name]]) for name in "ab")
+        pairs.loc[first.index, "fit"] = np.vecdot(self.operators(first["family"].to_numpy(), a), b)
+        pairs = pairs.sort_values("fit", ascending=False, kind="stable")
+        back = pairs.assign(a=pairs["b"], b=pairs["a"], rule=inverse(pairs["rule"].to_numpy()))
+        pairs = pd.concat([pairs, back], ignore_index=True)
         pairs = pairs.assign(
             a=pd.Series(words[pairs["a"]], dtype=str), b=pd.Series(words[pairs["b"]], dtype=str)
         )
@@ -136,7 +152,7 @@ def _grouped(rules: Rules, numbers: np.ndarray, size: np.ndarray) -> np.ndarray:
         ends = unit(rules.source(some)), unit(rules.target(some))
         return unit(np.hstack([2 * rules.direction(some), *ends]))
 
-    ways, edits = np.column_stack([numbers, inverse(numbers)]).ravel(), []
+    ways = np.column_stack([numbers, inverse(numbers)]).ravel()
     profiles, edits = profile(ways), rules.edits(ways)
     founders, found = np.empty(len(ways), int), np.empty(len(numbers), int)
     known, families = np.empty_like(profiles), 0
@@ -160,16 +176,19 @@ def _grouped(rules: Rules, numbers: np.ndarray, size: np.ndarray) -> np.ndarray:
     return found
 
 
-def rule_table(paper_rules: pd.DataFrame, families: Families) -> pd.DataFrame:
+def rule_table(paper_rules: pd.DataFrame, families: Families, vectors: Vectors) -> pd.DataFrame:
     """The paper's rules and the families' rules in one table, told apart by `method`."""
-    tables = [paper_rules.assign(method="matrix"), families.described().assign(method="affixvec")]
+    tables = [
+        paper_rules.assign(method="matrix"),
+        families.described(vectors).assign(method="affixvec"),
+    ]
     columns = ["method", "rule", "side", "pairs", "family", "quality", "strength", "examples"]
     return pd.concat(tables, ignore_index=True)[columns].astype({"family": "Int64"})
 
 
-def family_table(families: Families) -> pd.DataFrame:
+def family_table(families: Families, vectors: Vectors) -> pd.DataFrame:
     """A row per even family, with its rules together and an example of each of the largest."""
-    rules, rows = families.described(), []
+    rules, rows = families.described(vectors), []
     for family, own in rules[rules["family"] % 2 == 0].groupby("family"):
         names, examples = own["rule"].tolist(), [some.split(", ") for some in own["examples"]]
         more = f" and {len(names) - 4} more" * (len(names) > 4)

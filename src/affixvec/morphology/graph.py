@@ -16,17 +16,15 @@ from affixvec.morphology.spaces import Spaces, centre_of, centred
 from affixvec.morphology.wordlist import WordList
 from affixvec.paper.rules import WordPairs
 
-_SEEDS = 60_000  # pairs that the spaces are fitted on
-
 
 @dataclass(frozen=True)
 class Graph:
     listed: WordList
     spaces: Spaces
-    centred: np.ndarray  # a row per word, as are the next two; zero without a vector
+    centred: np.ndarray  # a row per word, as is the next; zero without a vector
     grammar: np.ndarray
-    meaning: np.ndarray
     pairs: Pairs
+    meaning: np.ndarray  # per pair, the cosine in the meaning space
     cosine: np.ndarray  # per pair; NaN where a word has no vector of its own
     chance: float  # the cosine that counts as near
     neighbours: np.ndarray  # two columns: frequent words that are close in meaning
@@ -62,17 +60,10 @@ class Graph:
         order = np.argsort(-np.bincount(pairs.rule)[pairs.rule], kind="stable")
         rows = np.sort(order[np.unique(pairs.keys()[order], return_index=True)[1]])
         grammar, cosine = by_rows(spaces.grammar, table), cosine[rows]
+        pairs = pairs.take(rows)
+        meaning = row_products(meaning, pairs.a, pairs.b)
         return cls(
-            listed,
-            spaces,
-            table,
-            grammar,
-            meaning,
-            pairs.take(rows),
-            cosine,
-            chance,
-            neighbours,
-            allowed,
+            listed, spaces, table, grammar, pairs, meaning, cosine, chance, neighbours, allowed
         )
 
     @cached_property
@@ -128,7 +119,7 @@ def seed_pairs(pairs: Pairs, near: np.ndarray) -> np.ndarray:
     rows = np.flatnonzero(near & large[pairs.rule])
     frequent = rows[np.maximum(pairs.a, pairs.b)[rows] < 4 * CONSTANTS.frequent]
     rows = frequent if len(frequent) else rows
-    return np.sort(np.random.default_rng(0).permutation(rows)[:_SEEDS])
+    return np.sort(np.random.default_rng(0).permutation(rows)[: CONSTANTS.seed_pairs])
 
 
 def _neighbours(meaning: np.ndarray, listed: WordList) -> np.ndarray:

@@ -20,9 +20,6 @@ from affixvec.morphology.links import (
 from affixvec.morphology.pairs import pair_keys
 from affixvec.morphology.scoring import Features
 
-_RULES = 150  # the clearest inflections, which an irregular pair may stand in for
-_RELATIVES = 40  # of each word, searched for a regular form
-
 
 class Irregular(NamedTuple):
     a: np.ndarray
@@ -34,7 +31,7 @@ def irregular_pairs(graph: Graph, p: np.ndarray, meaning: np.ndarray) -> Irregul
     """The neighbours that are not yet linked, given the probability `p` of the regular links."""
     first, second, _, _ = graph.pairs
     usual = np.flatnonzero(
-        (p > 0.7) & graph.near & (np.maximum(first, second) < CONSTANTS.searched)
+        (p > CONSTANTS.sure_link) & graph.near & (np.maximum(first, second) < CONSTANTS.searched)
     )
     a, b = graph.neighbours[graph.allowed].T
     cosines = standardised(
@@ -42,7 +39,9 @@ def irregular_pairs(graph: Graph, p: np.ndarray, meaning: np.ndarray) -> Irregul
     )
     new = ~np.isin(
         pair_keys(a, b),
-        graph.pairs.keys()[(p > 0.5) & (np.maximum(first, second) <= b.max(initial=0))],
+        graph.pairs.keys()[
+            (p > CONSTANTS.likely_link) & (np.maximum(first, second) <= b.max(initial=0))
+        ],
     )
     gap, larger_gap = (gaps[new] for gaps in behind_best(a, b, cosines))
     a, b, grammar = a[new], b[new], graph.grammar
@@ -71,20 +70,24 @@ def _has_regular_form(graph: Graph, p: np.ndarray, a: np.ndarray, b: np.ndarray)
     """Whether both words already have a frequent relative the other's way: walk – ran has."""
     first, second, rule, _ = graph.pairs
     mass = np.bincount(rule, p * graph.near)
-    clearest = graph.direction[np.argsort(-(mass**3) / graph.support.clip(1) ** 2)[:_RULES]]
+    clearest = graph.direction[
+        np.argsort(-(mass**3) / graph.support.clip(1) ** 2)[: CONSTANTS.clear_rules]
+    ]
     if not len(clearest):
         return np.zeros(len(a))
     clearest = np.vstack([clearest, -clearest])
     grammar, level = graph.grammar, graph.listed.log_frequency
     like = by_rows(lambda a, b: ((grammar[b] - grammar[a]) @ clearest.T).argmax(axis=1), a, b)
-    likely = np.flatnonzero(p > 0.3)
+    likely = np.flatnonzero(p > CONSTANTS.possible_link)
     origin = np.append(first[likely], second[likely])
     order = origin.argsort(kind="stable")
     origin, link, forward = origin[order], np.tile(likely, 2)[order], order < len(likely)
 
     def filled(word: np.ndarray, partner: np.ndarray, sign: int) -> np.ndarray:
         start = origin.searchsorted(word)
-        number = np.minimum(origin.searchsorted(word, "right") - start, _RELATIVES)
+        number = np.minimum(
+            origin.searchsorted(word, "right") - start, CONSTANTS.searched_relatives
+        )
         pair, at = np.arange(len(word)).repeat(number), runs(start, number)
         form = np.where(forward[at], second[link[at]], first[link[at]])
         alike = by_rows(

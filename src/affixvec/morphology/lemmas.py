@@ -15,8 +15,6 @@ from affixvec.morphology.endings import Endings
 from affixvec.morphology.scoring import Features
 from affixvec.morphology.wordlist import WordList
 
-_TRIED = 12  # candidates per word
-
 
 class Guesses(NamedTuple):
     """A row per word and candidate lemma."""
@@ -68,7 +66,7 @@ class Guesser:
         )
         last_part = self._last_part(letters, applied)
         merit = np.log(likelihood + 1e-4) + 5 * (row >= 0) + last_part + 99 * (applied.edit == 0)
-        kept = best_few(applied.word, merit, _TRIED)
+        kept = best_few(applied.word, merit, CONSTANTS.guesses)
         applied, row, likelihood, last_part = (
             applied.take(kept),
             row[kept],

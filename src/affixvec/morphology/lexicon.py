@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
 from affixvec.core.arrays import runs
 from affixvec.core.counts import Counts
-from affixvec.core.threads import one_blas_thread
+from affixvec.core.threads import in_batches, one_blas_thread
 from affixvec.core.vectors import Vectors
 from affixvec.morphology.affixes import find_first_parts, find_suffixes
 from affixvec.morphology.constants import CONSTANTS
@@ -109,20 +110,24 @@ class Lexicon:
     def lemmas(self, words: list[str]) -> list[str]:
         """For lower-case words: the head of each one's paradigm, or else a guess by rule."""
         spelled, rows = self.listed.words, self.listed.find(words)
-        lemmas = [
-            spelled[head] if head >= 0 else "" for head in np.append(self.head, -1)[rows].tolist()
-        ]
-        open_ = np.flatnonzero(np.append(self._stray, True)[rows]).tolist()
         if not len(spelled):
             return words
-        asked = [words[i] for i in open_]
-        applied, head, features = self.guesser.guesses(asked)
+        lemmas = [spelled[head] for head in self.head[rows].tolist()]
+        open_ = np.flatnonzero(self._stray[rows] | (rows < 0)).tolist()
+        guessed = in_batches("Lemmatising", self._guessed, [words[i] for i in open_])
+        for i, lemma in zip(open_, chain(*guessed), strict=True):
+            lemmas[i] = lemma
+        return lemmas
+
+    def _guessed(self, words: list[str]) -> list[str]:
+        applied, head, features = self.guesser.guesses(words)
         best = winners(applied.word, score(features, self.weights["lemma"]))
-        guessed = self.guesser.table.spell(applied.take(best), asked)
-        for at, guess, known in zip(
-            applied.word[best].tolist(), guessed, head[best].tolist(), strict=True
+        lemmas = [self.listed.words[row] for row in head[best].tolist()]
+        new = np.flatnonzero(head[best] < 0)
+        for i, lemma in zip(
+            new.tolist(), self.guesser.table.spell(applied.take(best[new]), words), strict=True
         ):
-            lemmas[open_[at]] = spelled[known] if known >= 0 else guess
+            lemmas[i] = lemma
         return lemmas
 
     @cached_property
@@ -160,7 +165,7 @@ class Lexicon:
 def all_links(graph: Graph, p: np.ndarray, irregular: Irregular, q: np.ndarray) -> Links:
     """The rules' links and the likely irregular ones. A pair that is both gets the higher p."""
     a, b, rule, _ = graph.pairs
-    x, y, q = (column[q > 0.1] for column in (irregular.a, irregular.b, q))
+    x, y, q = (column[q > CONSTANTS.weak_link] for column in (irregular.a, irregular.b, q))
     frequent = np.flatnonzero(np.maximum(a, b) <= y.max(initial=0))
     _, old, new = np.intersect1d(
         pair_keys(a[frequent], b[frequent]), pair_keys(x, y), return_indices=True

@@ -1,9 +1,8 @@
 """Is a link inflection? Features that mean the same in any language, in two passes."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from affixvec.core.arrays import group_max, mean, unit
 from affixvec.core.hashing import Letters
@@ -14,6 +13,9 @@ from affixvec.morphology.edits import EditTable
 from affixvec.morphology.graph import Graph
 from affixvec.morphology.scoring import Features, log_odds
 from affixvec.morphology.spaces import Spaces
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 
 def standardised(values: np.ndarray, usual: np.ndarray) -> np.ndarray:
@@ -29,18 +31,19 @@ def behind_best(a: np.ndarray, b: np.ndarray, values: np.ndarray) -> tuple[np.nd
     return np.minimum(best[a], best[b]) - values, np.maximum(best[a], best[b]) - values
 
 
-def symmetric(a: np.ndarray, b: np.ndarray, values: np.ndarray, size: int) -> csr_array:
+def symmetric(a: np.ndarray, b: np.ndarray, values: np.ndarray, size: int) -> "csr_array":
+    from scipy.sparse import csr_array
+
     return csr_array((np.tile(values, 2), (np.append(a, b), np.append(b, a))), (size, size))
 
 
-def common_weight(links: csr_array, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+def common_weight(links: "csr_array", a: np.ndarray, b: np.ndarray) -> np.ndarray:
     """The dot product of rows `a[i]` and `b[i]`."""
     return by_rows(lambda a, b: links[a].multiply(links[b]).sum(axis=1), a, b, size=1 << 15)
 
 
-def _meaning_of(graph: Graph, table: np.ndarray, seeds: np.ndarray) -> np.ndarray:
+def _meaning_of(graph: Graph, cosines: np.ndarray, seeds: np.ndarray) -> np.ndarray:
     """Each pair's standardised cosine; the lowest there is without vectors."""
-    cosines = row_products(table, graph.pairs.a, graph.pairs.b)
     return np.where(graph.known, standardised(cosines, cosines[seeds]), np.float32(-6))
 
 
@@ -92,9 +95,13 @@ class FirstPass(NamedTuple):
     @classmethod
     def of(cls, graph: Graph, p: np.ndarray) -> "FirstPass":
         a, b = graph.pairs.a, graph.pairs.b
-        sure = np.flatnonzero(graph.known & (p > 0.7) & (np.maximum(a, b) < 100_000))
+        sure = np.flatnonzero(
+            graph.known & (p > CONSTANTS.sure_link) & (np.maximum(a, b) < CONSTANTS.sure_words)
+        )
         seeds = (
-            np.random.default_rng(0).permutation(sure)[:60_000] if len(sure) > 50 else graph.seeds
+            np.random.default_rng(0).permutation(sure)[: CONSTANTS.seed_pairs]
+            if len(sure) > 50
+            else graph.seeds
         )
         offsets = graph.centred[b[seeds]] - graph.centred[a[seeds]]
         spaces = graph.spaces.with_meaning_from(offsets)
@@ -108,9 +115,9 @@ def both_passes(first: np.ndarray, second: np.ndarray) -> np.ndarray:
 
 def with_relatives(
     graph: Graph, p: np.ndarray, meaning: np.ndarray
-) -> tuple[csr_array, np.ndarray]:
+) -> tuple["csr_array", np.ndarray]:
     """The likely links as a matrix, and each word's meaning averaged with its relatives'."""
-    a, b, likely = graph.pairs.a, graph.pairs.b, p > 0.2
+    a, b, likely = graph.pairs.a, graph.pairs.b, p > CONSTANTS.relative_link
     links = symmetric(a[likely], b[likely], p[likely] ** 3, len(graph.listed))
     return links, by_rows(
         lambda rows: unit(links[rows] @ meaning + meaning[rows]), np.arange(len(meaning))
@@ -120,7 +127,7 @@ def with_relatives(
 def context_features(graph: Graph, first: FirstPass) -> Features:
     """What the other links add: forms of one word have the same other relatives."""
     (a, b, rule, edits), listed, p = graph.pairs, graph.listed, first.p
-    likely = p > 0.1
+    likely = p > CONSTANTS.weak_link
     links = symmetric(a[likely], b[likely], p[likely], len(listed))
     squares = links.multiply(links).sum(axis=1) + 1
     overlap = (common_weight(links, a, b) + 2 * p) / np.sqrt(squares[a] * squares[b])
@@ -132,7 +139,9 @@ def context_features(graph: Graph, first: FirstPass) -> Features:
         "first_pass": log_odds(p),
         "meaning": _meaning_of(graph, graph.meaning, graph.seeds) * graph.known,
         "meaning_with_relatives": standardised(closeness, closeness[first.seeds]) * (cosines != 0),
-        "rule_meaning": graph.rule_mean(_meaning_of(graph, first.meaning, first.seeds)),
+        "rule_meaning": graph.rule_mean(
+            _meaning_of(graph, row_products(first.meaning, a, b), first.seeds)
+        ),
         "overlap_gap": behind_best(a, b, overlap)[0],
         "rule_productive": standardised(productive, productive[graph.seeds]),
         "short_stem": 1 / (size[a] - EditTable(edits).removed[rule]).clip(1, 8),

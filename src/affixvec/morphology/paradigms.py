@@ -31,7 +31,7 @@ def group_words(links: Links, size: int) -> np.ndarray:
     likely = best * linked
     for done in range(CONSTANTS.merge_rounds):
         members, total = np.bincount(group, minlength=size), np.bincount(group, weight, size)
-        rows = np.flatnonzero(best > 0.1)
+        rows = np.flatnonzero(best > CONSTANTS.weak_link)
         x, y = a[rows], b[rows]
         merit = (
             log_odds(likely[rows] / linked[rows])
@@ -40,7 +40,7 @@ def group_words(links: Links, size: int) -> np.ndarray:
             + CONSTANTS.merge_size * np.log(np.maximum(members[x], members[y]))
             + CONSTANTS.merge_rank * log_rank(np.minimum(x, y))
         )
-        wanted = merit > max(2.4 - 0.4 * done, 0)
+        wanted = merit > max(CONSTANTS.merge_start - CONSTANTS.merge_step * done, 0)
         kept, merged = _best_matches(x[wanted], y[wanted], merit[wanted], size)
         into = np.arange(size)
         into[merged] = kept

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from affixvec.core.arrays import runs, unit
+from affixvec.core.arrays import Bytes, runs, unit
 from affixvec.core.hashing import Letters, Table
 from affixvec.morphology.edits import Edit
 from affixvec.morphology.graph import Graph
@@ -22,7 +22,7 @@ class Rules:
     """These hold the even rules only. Their methods take any rule, and -1 for none."""
 
     table: pd.DataFrame  # the six parts of the edit; its near `pairs`, `inflection` and `ratio`
-    ends: np.ndarray  # rules × 2 × dimensions: the mean source and target in the grammar space
+    ends: Bytes  # rules × 2 × dimensions: the mean source and target in the grammar space
     hashes: np.ndarray  # of the edits, for both directions
 
     @classmethod
@@ -37,7 +37,7 @@ class Rules:
         ratio = np.bincount(rule, (level[graph.pairs.b] - level[graph.pairs.a]) * graph.near)
         table["ratio"] = (ratio / graph.support.clip(1)).astype(np.float32)
         hashes = _hashed([x for edit in edits for x in (edit, edit.inverse())])
-        return cls(table, np.stack(graph.ends, axis=1).astype(np.float16), hashes)
+        return cls(table, Bytes.of(np.stack(graph.ends, axis=1)), hashes)
 
     def edits(self, rules: np.ndarray) -> list[Edit]:
         parts = self.table.iloc[rules // 2, :6].to_numpy().tolist()
@@ -70,8 +70,9 @@ class Rules:
         return self._numbers[rules // 2, 2] * np.where(rules % 2, -1, 1)
 
     def source(self, rules: np.ndarray) -> np.ndarray:
-        found = np.zeros((len(rules), self.ends.shape[2]), np.float32)
-        found[rules >= 0] = self.ends[rules[rules >= 0] // 2, rules[rules >= 0] % 2]
+        (values, scale), (even, end) = self.ends, np.divmod(rules[rules >= 0], 2)
+        found = np.zeros((len(rules), values.shape[2]), np.float32)
+        found[rules >= 0] = values[even, end] * scale[even, None]
         return found
 
     def target(self, rules: np.ndarray) -> np.ndarray:

@@ -54,7 +54,7 @@ def _inflection(lexicon: Lexicon, row: int) -> Step | None:
     listed, suffixes, pair = lexicon.listed, lexicon.parents.suffixes, [lexicon.head[row], row]
     head, word = (listed.words[i] for i in pair)
     edit, _ = align(head, word)
-    inflections = suffixes[suffixes["inflected"] > 0.5][:30]
+    inflections = suffixes[suffixes["inflected"] > CONSTANTS.likely_link][:30]
     regular = edit and lexicon.rules.pairs(lexicon.rules.find([edit]))[0] >= CONSTANTS.large_rule
     if edit and regular and not edit.inner:
         if edit.new_start and not edit.start:
@@ -76,7 +76,11 @@ def _inflection(lexicon: Lexicon, row: int) -> Step | None:
     )
     cosines = np.stack(inflections["direction"].tolist()) @ unit(target - source)
     best = (cosines + 0.05 * np.log(inflections["pairs"].to_numpy())).argmax()
-    return Step(SUFFIX, head, inflections["affix"].iloc[best]) if cosines[best] > 0.25 else None
+    return (
+        Step(SUFFIX, head, inflections["affix"].iloc[best])
+        if cosines[best] > CONSTANTS.irregular_affix
+        else None
+    )
 
 
 def segment(lexicon: Lexicon, words: list[str]) -> list[list[str]]:

@@ -6,6 +6,7 @@ import numpy as np
 
 from affixvec.core.arrays import group_means, unit
 from affixvec.core.threads import by_rows
+from affixvec.morphology.constants import CONSTANTS
 from affixvec.morphology.lexicon import Lexicon
 from affixvec.morphology.spaces import centred
 
@@ -31,7 +32,9 @@ class Slots(NamedTuple):
             )
 
         asked, other, rule, p = lexicon.relatives(rows)
-        asked, other, rule, weight = (column[p > 0.1] for column in (asked, other, rule, p * p))
+        asked, other, rule, weight = (
+            column[p > CONSTANTS.weak_link] for column in (asked, other, rule, p * p)
+        )
         others, which = np.unique(other, return_inverse=True)
         theirs = lexicon.listed.entry[others]
         around = group_means(asked, placed(theirs), weight * (theirs >= 0)[which], size, which)

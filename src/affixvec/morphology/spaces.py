@@ -52,4 +52,5 @@ def _covariance(rows: np.ndarray) -> np.ndarray:
 def _whitening(rows: np.ndarray) -> np.ndarray:
     """Σ^-½, with Σ shrunk toward a sphere."""
     variance, axes = np.linalg.eigh(_covariance(rows))
-    return axes / np.sqrt(0.9 * variance.clip(0) + 0.1 * variance.mean() + 1e-6)
+    variance = variance.clip(0) + CONSTANTS.shrinkage * (variance.mean() - variance.clip(0))
+    return axes / np.sqrt(variance + 1e-6)

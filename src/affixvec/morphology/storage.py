@@ -8,6 +8,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from affixvec.core.arrays import Bytes
+from affixvec.core.threads import in_parallel
 from affixvec.core.vectors import Vectors
 from affixvec.formats.arrays import load_arrays, save_arrays
 from affixvec.morphology.edits import Edit, EditTable
@@ -57,6 +59,10 @@ def save_lexicon(lexicon: Lexicon, folder: Path) -> None:
             pa.Table.from_pandas(table, preserve_index=False),
             folder / f"{name}.parquet",
             use_dictionary=False,
+            row_group_size=1 << 26,
+            # Numbers shrink best by their bytes' places; words are read fastest as they are.
+            compression={"links": "zstd", "words": "none"}.get(name, "lz4"),
+            use_byte_stream_split=name == "links",
         )
     for name, array in arrays.items():
         save_arrays(array, folder / name)
@@ -65,9 +71,16 @@ def save_lexicon(lexicon: Lexicon, folder: Path) -> None:
     )
 
 
+def _read(file: Path) -> pa.Table:
+    return pq.ParquetFile(file, memory_map=True).read(use_threads=False)
+
+
 def load_lexicon(folder: Path, vectors: Vectors) -> Lexicon:
+    files = sorted(folder.glob("*.parquet"))
+    tables = dict(zip((file.stem for file in files), in_parallel(_read, files), strict=True))
+
     def table(name: str) -> pd.DataFrame:
-        return pq.ParquetFile(folder / f"{name}.parquet").read().to_pandas()
+        return tables[name].to_pandas(use_threads=False)
 
     def array(name: str) -> np.ndarray:
         return load_arrays(np.ndarray, folder / name)
@@ -82,14 +95,14 @@ def load_lexicon(folder: Path, vectors: Vectors) -> Lexicon:
         load_arrays(Spaces, folder / "spaces"),
         load_arrays(Operators, folder / "operators"),
     )
-    rules = Rules(table("rules"), array("rule_ends"), array("rule_hashes"))
+    rules = Rules(table("rules"), load_arrays(Bytes, folder / "rule_ends"), array("rule_hashes"))
     edits = EditTable([Edit(*parts) for parts in table("edits").to_numpy().tolist()])
     return Lexicon(
         vectors,
         listed,
         spaces,
         rules,
-        Links(*(column.to_numpy() for _, column in table("links").items())),
+        Links(*(column.to_numpy() for column in tables["links"].columns)),
         array("neighbours"),
         Families(listed, rules, table("families"), of_families, operators),
         head,

@@ -1,6 +1,7 @@
 """Lemmas, forms and segments of strings as users have them: with capitals, hyphens and marks."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar
 
 import numpy as np
@@ -12,6 +13,7 @@ from affixvec.morphology.lexicon import Lexicon
 from affixvec.morphology.segments import segment
 
 T = TypeVar("T")
+_REMEMBERED = 500_000  # lemmas
 
 _WORD = r"\p{L}[\p{L}\p{M}\u200c\u200d]*(?:['’ʼ]\p{L}[\p{L}\p{M}]*)*"
 # The last word inflects, unless the string is an address or has digits in that word.
@@ -37,16 +39,38 @@ def _once_each(work: Callable[[list[str]], list[T]], words: list[str]) -> dict[s
 
 
 def lemmas(lexicon: Lexicon, texts: list[str]) -> list[str]:
-    parts = {text: _parted(text) for text in dict.fromkeys(texts)}
-    folded = [fold(word) for _, word, _ in parts.values()]
-    heads = _once_each(lexicon.lemmas, folded)
-    found = {
-        text: before + same_case(heads[lower], word) + after
-        if heads.get(lower, lower) != lower
-        else text
-        for (text, (before, word, after)), lower in zip(parts.items(), folded, strict=True)
+    # Most texts are one word in lower case, and need no taking apart.
+    others = {
+        text: _parted(text)
+        for text in texts
+        if not (text.isalpha() and len(text) <= limits.ANALYSED_LENGTH and fold(text) == text)
     }
-    return list(map(found.__getitem__, texts))
+    plain = [text for text in texts if text not in others]
+    heads = _once_each(lexicon.lemmas, plain + [fold(word) for _, word, _ in others.values()])
+    changed = {
+        text: before + same_case(heads[lower], word) + after
+        if heads.get(lower := fold(word), lower) != lower
+        else text
+        for text, (before, word, after) in others.items()
+    }
+    return list(map((heads | changed).__getitem__, texts))
+
+
+class Lemmatiser:
+    """`lemmas` with a memory, since running text asks for the same words again and again."""
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.lexicon, self.known = lexicon, dict[str, str]()
+
+    def __call__(self, texts: list[str]) -> list[str]:
+        known = self.known
+        with suppress(KeyError):
+            return list(map(known.__getitem__, texts))
+        if len(known) > _REMEMBERED:
+            known = self.known = {}
+        new = [text for text in dict.fromkeys(texts) if text not in known]
+        known.update(zip(new, lemmas(self.lexicon, new), strict=True))
+        return list(map(known.__getitem__, texts))
 
 
 def forms(lexicon: Lexicon, text: str) -> list[str]:

@@ -76,14 +76,15 @@ def _summarise(results: Path, since: float) -> None:
     for path in (path for pattern in _SHOWN for path in sorted(results.glob(pattern))):
         if path.stat().st_mtime >= since:
             with path.open(encoding="utf-8", newline="") as file:
-                print(f"\n{path}\n{aligned(list(csv.reader(file)))}", flush=True)
+                rows = [list(map(_rounded, row)) for row in csv.reader(file)]
+            print(f"\n{path}\n{aligned(rows)}", flush=True)
+
+
+def _rounded(cell: str) -> str:
+    return f"{float(cell):.4f}" if cell[:2] in ("0.", "1.") and cell[2:].isdigit() else cell
 
 
 def aligned(rows: list[list[str]]) -> str:
-    """Rows of text as columns, with fractions rounded to four places."""
-    rows = [
-        [f"{float(c):.4f}" if c[:2] in ("0.", "1.") and c[2:].isdigit() else c for c in row]
-        for row in rows
-    ]
+    """Rows of text as columns."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)

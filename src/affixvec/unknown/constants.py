@@ -37,8 +37,8 @@ class Constants:
     )
     # Confidence
     typical: float = 0.4  # with nothing to learn from
-    transfer: float = 0.85  # of a hidden word's distance from the mean confidence
-    noisier: float = 0.015  # unknown words are rarer than the hidden ones, and so much less sure
+    transfer: float = 0.82  # of a hidden word's distance from the mean confidence
+    noisier: float = 0.022  # unknown words are rarer than the hidden ones, and so much less sure
     disguise_weight: float = 0.1  # of a disguised word against a hidden one
     surest: float = 0.95  # of any estimate, as for a known word between quotes
     phrase: float = 0.7  # of a token of n known parts: this over √n

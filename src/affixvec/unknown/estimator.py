@@ -110,8 +110,8 @@ class UnknownWords:
 
     def _confidence(self, evidence: Evidence, mixed: Mixed) -> np.ndarray:
         """Zero for a word with no analysis and no known n-gram."""
-        usable = evidence.ngrams.any(axis=1)
-        usable[evidence.analyses.word] = True
+        analyses = np.bincount(evidence.analyses.word, minlength=len(evidence.ngrams))
+        usable = evidence.ngrams.any(axis=1) | (analyses > 0)
         return ((self.fitted.confidence(mixed.signs) + CONSTANTS.typical) * (1 - mixed.junk)).clip(
             0.01
         ) * usable

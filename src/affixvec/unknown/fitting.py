@@ -118,7 +118,7 @@ def _fit_mixer(
     )
     usual = max(float(mean(lengths(inputs @ final))), 0.01)
     # Where all vectors lie close together, a new one must too.
-    size = float(np.clip(lengths(rare), 0.2, 0.95))
+    size = float(np.clip(lengths(rare), 0.3, 0.95))
     share = max(CONSTANTS.common, CONSTANTS.common_as_true * size / np.sqrt(1 - size**2))
     lift = CONSTANTS.lift * shared
     common = (share - lengths(lift)) * rare / size + lift

@@ -99,12 +99,12 @@ def find_phrases(
         best = best_few(word[some], -total, 1)
         cost[word[some[best]], place], last[word[some[best]], place] = total[best], some[best]
     whole = np.flatnonzero(np.isfinite(cost[numbered.word, words.size]))
-    place, parts = words.size[whole], np.full((len(whole), CONSTANTS.most_parts), -1)
+    left, parts = words.size[whole], np.full((len(whole), CONSTANTS.most_parts), -1)
     for column in parts.T:
-        step = last[whole[going := place > 0], place[going]]
+        step = last[whole[going := left > 0], left[going]]
         column[going] = row[step]
-        place[going] -= size[step]
-    done = (place == 0) & (parts[:, 1] >= 0)
+        left[going] -= size[step]
+    done = (left == 0) & (parts[:, 1] >= 0)
     return words.word[whole[done]], parts[done]
 
 

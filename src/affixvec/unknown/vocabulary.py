@@ -102,14 +102,18 @@ class Vocabulary(NamedTuple):
     def top(self, number: int) -> "Vocabulary":
         """As if the embedding had only its most frequent words."""
         table, rows = self.by_hash, self.shortened & np.uint64((1 << _ROW_BITS) - 1)
+        known = table.values < number
+        starts, ends = (
+            Alphabetical(*(x[some.rows < number] for x in some))
+            for some in (self.starts, self.ends)
+        )
+        columns = {name: getattr(self, name)[:number] for name in self._fields[:5]}
         return Vocabulary(
-            *(column[:number] for column in self[:5]),  # type: ignore[index]
-            Table(table.keys[table.values < number], table.values[table.values < number]),
-            *(
-                Alphabetical(*(x[some.rows < number] for x in some))
-                for some in (self.starts, self.ends)
-            ),
-            self.shortened[rows < number],
+            **columns,
+            by_hash=Table(table.keys[known], table.values[known]),
+            starts=starts,
+            ends=ends,
+            shortened=self.shortened[rows < number],
         )
 
     def words(self, rows: np.ndarray, vectors: Vectors) -> list[str]:
