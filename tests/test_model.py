@@ -228,7 +228,7 @@ def test_the_commands(language, blind, hidden, tmp_path, monkeypatch, capsys):
         f"lemmas m {d}": f"{d}\t{c}\n",
         f"forms m {c}": f"\t{d}",
         "segments m --words words.txt": f"{hidden[0]}\t{hidden[0][:-2]}\tik\n",
-        f"similar m {c} --top 2": f"{c}\t{blind.similar(c)[0][0]}\t0.",
+        f"similar m --top 2 {c}": f"{c}\t{blind.similar(c)[0][0]}\t0.",
         "expand m --words words.txt -o few.txt --only": f"with {len(hidden)} word",
         "rules m": "<null,n> ",
         "rules m --method matrix": "<null,wu>",

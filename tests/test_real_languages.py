@@ -68,6 +68,16 @@ def test_what_a_first_user_types(english, example):
     assert len(wrong) <= 0.2 * len(words), wrong
 
 
+def test_english_as_running_text_has_it(english):
+    same = ["and", "for", "as", "us", "US", "IT", "they", "which", "only", "always"]
+    assert english.lemmas([*same, "was", "said", "went"]) == [*same, "be", "say", "go"]
+    meant = {"baaaaaaaaaaad": "bad", "happyyyyy": "happy", "wh" + "a" * 25 + "t": "what"}
+    meant |= {"doctor's": "doctor", "haven't": "have", "dexamethazone": "dexamethasone"}
+    assert {token: english.similar(token, 1)[0][0] for token in meant} == meant
+    new, *junk = english.explain_all(["finfluencer", "ha" * 20, "asdfghjklqwe"])
+    assert all(told.confidence < 0.2 < new.confidence for told in junk)
+
+
 def test_english_keeps_its_levels(english, shared):
     grouping, analogies, sure = levels(english, shared, "en")
     assert grouping >= 0.85 and analogies >= 0.95 and sure >= 0.9

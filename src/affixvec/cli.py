@@ -143,7 +143,9 @@ def rules(args: argparse.Namespace) -> None:
         table = model.paper_rules[["rule", "side", "pairs", "examples"]]
     else:
         table = family_table(model.lexicon.families, model.embedding)
-    shown = table.sort_values("pairs", ascending=False, kind="stable").head(args.top or None)
+    shown = table.sort_values("pairs", ascending=False, kind="stable").head(
+        args.top if args.top > 0 else None
+    )
     print(aligned([list(table.columns), *shown.astype(str).to_numpy().tolist()]))
 
 
@@ -165,10 +167,9 @@ def expand(args: argparse.Namespace) -> None:
         affixvec.load(args.model),
     )
     expanded = model.expanded(words, args.reestimate_below, args.min_confidence, args.only)
-    if not len(expanded):
-        raise InputError("no word is left to write", args.words)
-    write_vectors(expanded, args.output, args.format, model.counts.wordlist)
-    number = f"{len(expanded):,}" if args.only else f"{len(expanded) - len(model.embedding):,} new"
+    written = write_vectors(expanded, args.output, args.format, model.counts.wordlist)
+    new = len(set(written).difference(model.embedding.words))
+    number = f"{len(written):,}" if args.only else f"{new:,} new"
     print(f"Wrote {args.output}, with {number} word(s)")
 
 
@@ -279,7 +280,11 @@ def main(arguments: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     if arguments[:1] == ["run"]:
         run(arguments[1:])
-    args = parser().parse_args(arguments)
+    args, rest = (top := parser()).parse_known_args(arguments)
+    if isinstance(getattr(args, "words", None), list) and not any(x.startswith("-") for x in rest):
+        args.words += rest  # argparse takes no more words once an option has come between
+    elif rest:
+        top.error(f"unrecognized arguments: {' '.join(rest)}")
     speak_utf8()
     with warnings.catch_warnings():
         warnings.showwarning = lambda message, *_, **__: print(labelled(message), file=sys.stderr)

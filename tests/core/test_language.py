@@ -94,3 +94,8 @@ def test_a_set_in_another_language_is_left_out():
     assert suits(rated, embedding(top("en", 2000)), "rw")
     with pytest.warns(affixvec.InputWarning, match="left out rw"):
         assert not suits(rated, embedding(top("ru", 20_000) + top("en", 2000)), "rw")
+
+
+def test_a_rare_spelling_does_not_replace_a_frequent_words_count():
+    plain, dotted = (from_wordfreq("en", words) for words in (["it"], ["it", "İt"]))
+    assert dotted["it"] == plain["it"] > 1e6

@@ -46,9 +46,10 @@ def test_a_first_run_a_rerun_and_a_failure(tmp_path, language):
     project.settings["analogy"] = {"min_cosine": 0.5}
     assert "rule answers:" in run(project, "--verbose")
 
-    (tmp_path / "counts.tsv").write_text("")
+    (tmp_path / "questions.txt").write_text("")
     failed = run(project)
-    assert "Failed: Getting word frequencies\nError: counts.tsv: the file is empty\nLog: " in failed
+    assert "Failed: Reading the questions\nError: questions.txt: the file is empty\nLog: " in failed
+    assert "Failed: " in run(project)  # and not: all is up to date, with the old scores
     assert "Traceback" not in failed and "Finished" not in failed
     assert "is empty" in (tmp_path / failed.partition("Log: ")[2].strip()).read_text()
 

@@ -31,7 +31,7 @@ def test_marks_and_clitics_leave_the_word_its_vector(model, words, pattern):
     tokens = [pattern.format(word) for word in words]
     np.testing.assert_allclose(model.vectors(tokens), model.vectors(words), atol=1e-6)
     told = model.explain(tokens[0])
-    assert (told.known, told.base) == (False, words[0]) and 0.9 < told.confidence < 1
+    assert (told.known, told.base) == (False, words[0]) and 0.7 < told.confidence < 1
 
 
 def test_other_spellings_and_phrases(model, words):
@@ -76,6 +76,7 @@ def test_junk_is_less_sure_than_a_new_word_and_can_be_left_out(model, language, 
         keyed = model.to_gensim(asked, min_confidence=0.3, only=True)
     assert keyed.index_to_key == [words[0], new]
     np.testing.assert_allclose(keyed.vectors, model.vectors(keyed.index_to_key), atol=1e-6)
+    assert not len(model.to_gensim([], only=True))
     with pytest.raises(affixvec.InputError, match="from 0 to 1, not 30"):
         model.vectors(asked, min_confidence=30)
 
@@ -124,9 +125,11 @@ def test_spacy(model, language, tmp_path, monkeypatch):
     # In a new process, only the entry point tells spaCy of the component.
     code = "import spacy; nlp = spacy.blank('xx'); nlp.add_pipe('affixvec', config={'model': 'm'})"
     subprocess.run([sys.executable, "-c", f"{code}; nlp.to_disk('nlp')"], check=True)
-    doc, empty = spacy.load("nlp").pipe([f"{form} {new}", ""])
+    nlp = spacy.load("nlp")
+    doc, empty, spaced = nlp.pipe([f"{form} {new}", "", f" {form}  {new}\n"])
     assert doc[0].lemma_ == stem and doc[1].has_vector and not empty.vector.any()
-    np.testing.assert_array_equal([token.vector for token in doc], found)
-    with doc.retokenize() as retokenizer:
-        retokenizer.merge(doc[:])
-    np.testing.assert_allclose([doc.vector, doc[0].vector], [np.mean(found, axis=0)] * 2)
+    np.testing.assert_allclose([token.vector for token in doc], found, atol=1e-6)
+    np.testing.assert_allclose(doc.vector, np.mean(found, axis=0), atol=1e-6)
+    assert doc.similarity(spaced) == pytest.approx(1) and not spaced[0].has_vector
+    assert (nlp.get_pipe("affixvec").attach(doc[1:].as_doc()).vector == doc[1].vector).all()
+    assert spacy.load("out")(form.upper())[0].has_vector

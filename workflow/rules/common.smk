@@ -101,6 +101,8 @@ def stamp(step, values=None, sources=None, files=None):
         script = PIPELINE / "workflow/scripts" / f"{step}.py"
         if not workflow.is_main_process:
             return str(path)
+        # Snakemake notes the checksums of a failed job's inputs too, and would take it for done.
+        workflow.dag.max_checksum_file_size = 0
         dry_run = workflow.executor_plugin is None or workflow.dryrun  # or --dag, --lint, ...
         outputs = outputs_of(step, wildcards)
         if not dry_run:

@@ -59,7 +59,8 @@ def from_wordfreq(wordlist: str, words: Sequence[str] = ()) -> Counts:
             # have no order, the spelling that the list could not hold is taken for the usual one.
             for word, row in spellings.items():
                 share = min(spellings.values()) / row if ordered else 1 / (1 + (word == key))
-                counts[word] = listed[key] * share
+                # The word may have an entry of its own: İt is stored apart, but folds to it.
+                counts[word] = max(counts.get(word, 0), listed[key] * share)
     per_billion = (np.fromiter(counts.values(), float) * 1e9).round(6)
     table = Counts.from_table(pa.table({"word": list(counts), "count": per_billion}), 1e9).table
     return Counts(table.replace_schema_metadata({"wordlist": wordlist}))

@@ -123,8 +123,7 @@ class Vectors:
         keyed.index_to_key = list(self.words)
         keyed.key_to_index = {word: i for i, word in enumerate(self.words)}
         keyed.next_index = len(self)
-        keyed.set_vecattr(0, "count", 1)  # gensim saves in order of count: give it ranks
-        keyed.expandos["count"] = np.arange(len(self), 0, -1)
+        keyed.expandos["count"] = np.arange(len(self), 0, -1)  # gensim saves in order of count
         return keyed
 
     def save(self, folder: Path) -> None:

@@ -26,6 +26,8 @@ def splits(treebank: pd.DataFrame) -> list[pd.DataFrame]:
                 f"tagging needs tagged files with dev and with test in their names, not {files}"
             )
         found.append(treebank[own].groupby(["form", "tag"]).size().rename("count").reset_index())
+    if found[0]["tag"].nunique() < 2:
+        raise InputError("tagging needs at least two tags in the development files")
     return found
 
 

@@ -45,20 +45,29 @@ def format_of(path: PathLike, given: str | None = None) -> str:
 
 def write_vectors(
     vectors: Vectors, path: PathLike, format: str | None = None, language: str | None = None
-) -> None:
-    """`language` chooses the tokenizer of a spaCy folder."""
-    if (format := format_of(path, format)) == "spacy":
+) -> list[str]:
+    """Returns the words that were written. `language` chooses a spaCy folder's tokenizer."""
+    if (format := format_of(path, format)) in ("text", "binary"):
+        vectors = _without_spaces(vectors, path)
+    if not len(vectors):
+        raise InputError("no word is left to write", path)
+    if format == "spacy":
         with writing_folder(path, version=0) as folder:
             write_spacy(vectors, folder, language)
-        return
+        return vectors.words
     with replacing(path) as draft, _OPENERS.get(draft.suffix, open)(draft, "wb") as stream:
         if format == "gensim":
             vectors.to_gensim().save(stream)
-            return
-        writable = np.array([bool(word) and not _BREAKS.search(word) for word in vectors.words])
-        if not writable.all():
-            lost = [vectors.words[i] for i in np.flatnonzero(~writable)]
-            cause = f"word2vec's formats cannot hold white space: left out {len(lost):,} word(s)"
-            warn(f"{cause}, which gensim's format would keep: {examples(lost)}", path)
-            vectors = vectors.subset(np.flatnonzero(writable))
-        word2vec.write(vectors, stream, binary=format == "binary")
+        else:
+            word2vec.write(vectors, stream, binary=format == "binary")
+    return vectors.words
+
+
+def _without_spaces(vectors: Vectors, path: PathLike) -> Vectors:
+    writable = np.array([bool(word) and not _BREAKS.search(word) for word in vectors.words], bool)
+    if writable.all():
+        return vectors
+    lost = [vectors.words[i] for i in np.flatnonzero(~writable)]
+    cause = f"word2vec's formats cannot hold white space: left out {len(lost):,} word(s)"
+    warn(f"{cause}, which gensim's format would keep: {examples(lost)}", path)
+    return vectors.subset(np.flatnonzero(writable))

@@ -9,7 +9,7 @@ from affixvec.errors import InputError, PathLike
 from affixvec.formats.tables import read_lines, split
 
 _EXAMPLES = "subcategories-paradigms.txt"
-_RATED = re.compile(r'\s*(-?\d+(?:\.\d*)?)\s+"?([^":]+):([^":]+?)"?\s*')
+_RATED = re.compile(r'(-?\d+(?:\.\d*)?)\s++"?([^":]++):([^":]++)"?')
 
 
 def read_relations(
@@ -35,7 +35,7 @@ def read_relations(
             raise InputError(f"has no example for the relation {relation}", lists[0])
         rows += [(relation, a, b, float("nan")) for a, b in examples[relation]]
         for number, line in read_lines(file, encoding):
-            if match := _RATED.fullmatch(line):
+            if match := _RATED.fullmatch(line.strip()):
                 rows.append((relation, match[2], match[3], float(match[1])))
             elif not line.startswith("#"):
                 raise InputError(

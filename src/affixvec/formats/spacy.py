@@ -54,6 +54,11 @@ def write_spacy(vectors: Vectors, folder: Path, language: str | None) -> None:
     except ImportError:  # no such language, or its tokenizer needs another package
         nlp = spacy.blank("xx")
     table = nlp.vocab.vectors = Table(strings=nlp.vocab.strings, data=np.asarray(vectors.table))
-    for word, entry in zip(vectors.words, vectors.entries.tolist(), strict=True):
-        table.add(nlp.vocab.strings.add(word), row=entry)
+    rows = dict(zip(vectors.words, vectors.entries.tolist(), strict=True))
+    # spaCy looks a token up as it is, so an embedding in lower case gets Walk and WALK too.
+    if 10 * sum(word != word.lower() for word in rows) < len(rows):
+        for case in (str.capitalize, str.upper):
+            rows |= {case(w): rows[w] for w in vectors.words[::-1] if case(w) not in rows}
+    for word, row in rows.items():
+        table.add(nlp.vocab.strings.add(word), row=row)
     nlp.to_disk(folder)

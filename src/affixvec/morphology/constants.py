@@ -41,6 +41,9 @@ class Constants:
     merge_rounds: int = 14
     merge_start: float = 2.4  # the sum must exceed this in the first round,
     merge_step: float = 0.4  # and this much less in each further one
+    function_words: int = 200  # the most frequent, which are forms of another word
+    function_link: float = 0.91  # only by so sure a link
+    rarer_head: int = 30  # times a frequent word's rank; a head beyond that is a coincidence
     guesses: int = 12  # lemmas tried for a word without a paradigm
     # Families
     family_words: int = 80_000  # the most frequent, whose pairs the families hold

@@ -18,7 +18,7 @@ from affixvec.morphology.irregular import Irregular, irregular_pairs
 from affixvec.morphology.lemmas import Guesser, is_stray
 from affixvec.morphology.links import FirstPass, both_passes, context_features, link_features
 from affixvec.morphology.pairs import pair_keys
-from affixvec.morphology.paradigms import Links, group_words, head_features
+from affixvec.morphology.paradigms import Links, group_words, head_features, without_function_words
 from affixvec.morphology.parents import Parents
 from affixvec.morphology.rules import LinkIndex, Rules
 from affixvec.morphology.scoring import WEIGHTS, Weights, probability, score, winners
@@ -77,6 +77,7 @@ class Lexicon:
         head: np.ndarray,
         weights: Weights,
     ) -> "Lexicon":
+        head = without_function_words(links, head)
         listed, (suffixes, endings) = graph.listed, find_suffixes(graph, head)
         parents = Parents(
             listed,

@@ -101,3 +101,19 @@ def head_features(graph: Graph, links: Links, group: np.ndarray) -> Features:
         "usually_commoner": over_links(-ratio, ratio),
         "log_links": np.log(degree),
     }
+
+
+def without_function_words(links: Links, head: np.ndarray) -> np.ndarray:
+    """The heads, with each very frequent word on its own unless it is surely a form.
+
+    Words such as for and to are as near as two forms of one word. So a very frequent form needs
+    a sure link, a paradigm with some regular form, and a head that is not far rarer (alway).
+    """
+    a, b, rule, p = (column[head[links.a] == head[links.b]] for column in links)
+    rank, top = np.arange(len(head)), min(CONSTANTS.function_words, len(head) // 100)
+    surest = group_max(np.append(a, b), np.tile(p, 2), len(head))
+    regular = np.bincount(rule + 1, p)[rule + 1] * (rule >= 0) >= CONSTANTS.large_rule
+    inflects = group_max(head[a], p * regular, len(head))[head] > CONSTANTS.likely_link
+    doubtful = (rank < top) & ((surest < CONSTANTS.function_link) | ~inflects)
+    doubtful |= (rank < 3 * top) & (head > CONSTANTS.rarer_head * (rank + 20))
+    return np.where(doubtful, rank, head).astype(head.dtype)

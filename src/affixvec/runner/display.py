@@ -36,7 +36,7 @@ class LogHandler(LogHandlerBase):
     @property
     def writes_to_stream(self) -> bool:
         """A dry run is there to show Snakemake's plan, so it keeps Snakemake's own output."""
-        return not (self.common_settings.dryrun or self.common_settings.quiet)
+        return not self.common_settings.dryrun
 
     def emit(self, record: LogRecord) -> None:
         if not self.writes_to_stream:
@@ -64,7 +64,7 @@ class LogHandler(LogHandlerBase):
 
         self.held.clear()
         layout = "{n}/{total} {bar:20} {elapsed} {desc}"
-        hidden = not sys.stderr.isatty()
+        hidden = not sys.stderr.isatty() or bool(self.common_settings.quiet)
         self.bar = tqdm(total=jobs, disable=hidden, bar_format=layout, leave=False)
 
     def _start_job(self, job: dict[str, Any]) -> None:
@@ -75,7 +75,7 @@ class LogHandler(LogHandlerBase):
         self.stale += [change for stamp in stamps for change in changes(stamp)]
         if step not in self.started:
             self.started.append(step)
-            if not sys.stderr.isatty():
+            if not (sys.stderr.isatty() or self.common_settings.quiet):
                 self._say(f"{time.monotonic() - self.start:5.0f} s  {step}")
         return self._show()
 
@@ -88,6 +88,9 @@ class LogHandler(LogHandlerBase):
         (print if self.bar is None else self.bar.write)(text, file=sys.stderr)
 
     def _last_words(self) -> Iterator[str]:
+        if any("SIGINT" in text or "exit status 130" in text for text in self.errors):
+            yield "Interrupted. Run the same command again to go on."
+            return
         causes = [list(_cause(job)) for job in {job.jobid: job for job in self.failed}.values()]
         # A job that was killed has no cause in its log, and Snakemake knows more.
         if not causes or min(map(len, causes)) < 3:

@@ -41,6 +41,7 @@ class Constants:
     noisier: float = 0.022  # unknown words are rarer than the hidden ones, and so much less sure
     disguise_weight: float = 0.1  # of a disguised word against a hidden one
     surest: float = 0.95  # of any estimate, as for a known word between quotes
+    barer: float = 0.8  # times that, if a symbol, a clitic or a hyphen had to go
     phrase: float = 0.7  # of a token of n known parts: this over √n
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from affixvec.core import limits
 from affixvec.core.arrays import unit, weighted_sums
-from affixvec.core.words import fold
+from affixvec.core.words import fold, tidy
 from affixvec.morphology.lexicon import Lexicon
 from affixvec.unknown.constants import CONSTANTS
 from affixvec.unknown.evidence import Evidence, Sources
@@ -39,7 +39,7 @@ class Parts(NamedTuple):
     token: np.ndarray
     text: list[str]
     entry: np.ndarray  # -1 for an unknown part
-    explained: np.ndarray  # per token, the share of it that its parts stand for
+    explained: np.ndarray  # per token, how far its parts stand for it
 
 
 class Estimate(NamedTuple):
@@ -86,11 +86,16 @@ class UnknownWords:
         lengths[parts.token[alone & known]] = vectors.norms[parts.entry[alone & known]]
         return Estimate(rows, lengths, confidence, parts, words, evidence, mixed)
 
+    @cached_property
+    def _clitics(self) -> set[str]:
+        """The likes of n't among the embedding's first tokens, which are usually its commonest."""
+        return {fold(word) for word in self.lexicon.vectors.words[:1000] if "'" in tidy(word)}
+
     def _parts(self, tokens: list[str], avoid: np.ndarray) -> Parts:
         vectors, explained = self.lexicon.vectors, np.ones(len(tokens))
         messy = [i for i, token in enumerate(tokens) if not is_plain(token)]
-        tried = [list(spellings(tokens[i])) for i in messy]
-        every = [spelling for some in tried for spelling in some]
+        tried = [list(spellings(tokens[i], self._clitics)) for i in messy]
+        every = [spelling for some in tried for spelling, _ in some]
         entries = vectors.find(every)
         usable = (entries >= 0) & (entries != avoid[messy].repeat(list(map(len, tried))))
         shaped = [spelling for spelling in dict.fromkeys(every) if has_shape(spelling)]
@@ -98,10 +103,10 @@ class UnknownWords:
         whole |= {s for s, ok in zip(shaped, self.fitted.shapes.knows(shaped), strict=True) if ok}
         found: list[list[str]] = [[token] for token in tokens]
         for i, some in zip(messy, tried, strict=True):
-            if first := next(filter(whole.__contains__, some), None):
-                found[i] = [first]
+            if first := next((one for one in some if one[0] in whole), None):
+                found[i], explained[i] = [first[0]], first[1]
             else:
-                found[i], explained[i] = parts_of(tokens[i])
+                found[i], explained[i] = parts_of(tokens[i], self._clitics)
         token = np.arange(len(tokens)).repeat(list(map(len, found)))
         text, entry = [part for some in found for part in some], np.full(len(token), -1)
         asked = np.flatnonzero(np.isin(token, messy))

@@ -14,6 +14,7 @@ from affixvec.unknown.mixing import Mixed, Mixer, averaged, probabilities_from, 
 from affixvec.unknown.network import Network
 from affixvec.unknown.ngrams import NgramModel
 from affixvec.unknown.shapes import Shapes
+from affixvec.unknown.variants import DRAWN_OUT
 from affixvec.unknown.vocabulary import Vocabulary
 
 
@@ -147,7 +148,9 @@ def _fit_confidence(estimated: list[tuple[Mixed, np.ndarray]]) -> Network:
     Junk has none, and its own probability."""
     signs, cosines = [], []
     for mixed, truth in estimated:
-        rows = np.flatnonzero(_is_checked(len(truth)) & truth.any(axis=1))
+        # A hidden word that is drawn out has a noisy vector, and is no measure for the plain one.
+        usable = truth.any(axis=1) & ((mixed.signs["drawn_out"] < 0.5) | bool(signs))
+        rows = np.flatnonzero(_is_checked(len(truth)) & usable)
         signs.append({name: values[rows] for name, values in mixed.signs.items()})
         cosines.append(np.vecdot(mixed.vectors[rows], truth[rows]))
     # Unknown words differ from the hidden ones, so what tells those apart tells a little less.
@@ -209,10 +212,16 @@ def _disguises(sources: Sources, hidden: int) -> tuple[list[str], np.ndarray]:
 
 
 def _fit_chooser(hidden: Evidence, disguised: Evidence, bases: np.ndarray) -> Network:
-    """A hidden word is a new word, and a disguised one is its variant with the right `bases`."""
+    """A hidden word is a new word, and a disguised one is its variant with the right `bases`.
+
+    A hidden word that is itself drawn out, as in text from the web, says nothing.
+    """
     new, old = hidden.variants, disguised.variants
     right = (old.bases == bases[old.word]).all(axis=1)
-    counts = np.append(np.ones(len(new.word)), np.bincount(old.word, right)[old.word])
+    counts = np.append(
+        np.bincount(new.word, new.kind == DRAWN_OUT)[new.word] == 0,
+        np.bincount(old.word, right)[old.word],
+    )
     word, right = np.append(new.word, old.word + len(hidden.ngrams)), np.append(new.word < 0, right)
     features = {
         name: np.append(values, old.features[name]) for name, values in new.features.items()
