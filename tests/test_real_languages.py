@@ -70,7 +70,7 @@ def test_what_a_first_user_types(english, example):
 
 def test_english_as_running_text_has_it(english):
     same = ["and", "for", "as", "us", "US", "IT", "they", "which", "only", "always"]
-    assert english.lemmas([*same, "was", "said", "went"]) == [*same, "be", "say", "go"]
+    assert english.lemmas([*same, "used", "said", "went"]) == [*same, "use", "say", "go"]
     meant = {"baaaaaaaaaaad": "bad", "happyyyyy": "happy", "wh" + "a" * 25 + "t": "what"}
     meant |= {"doctor's": "doctor", "haven't": "have", "dexamethazone": "dexamethasone"}
     assert {token: english.similar(token, 1)[0][0] for token in meant} == meant

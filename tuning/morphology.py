@@ -13,9 +13,9 @@ from affixvec.morphology.constants import CONSTANTS
 from affixvec.morphology.graph import Graph
 from affixvec.morphology.irregular import irregular_pairs
 from affixvec.morphology.lemmas import is_stray
-from affixvec.morphology.lexicon import Lexicon, all_links, heads_of
+from affixvec.morphology.lexicon import Lexicon, all_links
 from affixvec.morphology.links import FirstPass, both_passes, context_features, link_features
-from affixvec.morphology.paradigms import group_words, head_features
+from affixvec.morphology.paradigms import group_words, head_features, heads_of
 from affixvec.morphology.parents import SIMPLE, SUFFIX, Step
 from affixvec.morphology.scoring import Features, probability, score
 from affixvec.morphology.wordlist import WordList

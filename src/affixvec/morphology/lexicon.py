@@ -18,7 +18,7 @@ from affixvec.morphology.irregular import Irregular, irregular_pairs
 from affixvec.morphology.lemmas import Guesser, is_stray
 from affixvec.morphology.links import FirstPass, both_passes, context_features, link_features
 from affixvec.morphology.pairs import pair_keys
-from affixvec.morphology.paradigms import Links, group_words, head_features, without_function_words
+from affixvec.morphology.paradigms import Links, group_words, head_features, heads_of
 from affixvec.morphology.parents import Parents
 from affixvec.morphology.rules import LinkIndex, Rules
 from affixvec.morphology.scoring import WEIGHTS, Weights, probability, score, winners
@@ -77,7 +77,6 @@ class Lexicon:
         head: np.ndarray,
         weights: Weights,
     ) -> "Lexicon":
-        head = without_function_words(links, head)
         listed, (suffixes, endings) = graph.listed, find_suffixes(graph, head)
         parents = Parents(
             listed,
@@ -178,10 +177,3 @@ def all_links(graph: Graph, p: np.ndarray, irregular: Irregular, q: np.ndarray) 
         np.append(*c).astype(np.int32) for c in ((a, x), (b, y), (rule, np.full(len(x), -1)))
     )
     return Links(a, b, rule, np.append(p, q))
-
-
-def heads_of(group: np.ndarray, scores: np.ndarray) -> np.ndarray:
-    head = np.zeros(len(group), np.int32)
-    best = winners(group, scores)
-    head[group[best]] = best
-    return head[group]

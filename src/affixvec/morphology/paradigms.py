@@ -9,7 +9,7 @@ from affixvec.morphology.constants import CONSTANTS
 from affixvec.morphology.graph import Graph, trust
 from affixvec.morphology.links import log_rank
 from affixvec.morphology.pairs import pair_keys
-from affixvec.morphology.scoring import Features, log_odds
+from affixvec.morphology.scoring import Features, log_odds, winners
 
 
 class Links(NamedTuple):
@@ -48,7 +48,36 @@ def group_words(links: Links, size: int) -> np.ndarray:
         keys, which = np.unique(pair_keys(into[a[apart]], into[b[apart]]), return_inverse=True)
         a, b, best = keys >> 32, keys & 0xFFFFFFFF, group_max(which, best[apart], len(keys))
         likely, linked = np.bincount(which, likely[apart]), np.bincount(which, linked[apart])
-    return group
+    return _without_function_words(links, group)
+
+
+def _without_function_words(links: Links, group: np.ndarray) -> np.ndarray:
+    """Words such as for and to are as near as two forms of one word.
+
+    So a very frequent word stays in a paradigm only by a sure link, and if that has a regular form.
+    """
+    a, b, rule, p = (column[group[links.a] == group[links.b]] for column in links)
+    rank = np.arange(size := len(group))
+    surest = group_max(np.append(a, b), np.tile(p, 2), size)
+    regular = np.bincount(rule + 1, p)[rule + 1] * (rule >= 0) >= CONSTANTS.large_rule
+    inflects = group_max(group[a], p * regular, size)[group] > CONSTANTS.likely_link
+    alone = (rank < _function_words(size)) & ((surest < CONSTANTS.function_link) | ~inflects)
+    first = -group_max(group[~alone], -rank[~alone], size, -size)
+    return np.where(alone, rank, first[group])
+
+
+def _function_words(size: int) -> int:
+    return min(CONSTANTS.function_words, size // 100)
+
+
+def heads_of(group: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """Each word's head: the best of its group, but for a frequent word no far rarer one (alway)."""
+    head, best, rank = np.zeros(len(group), np.int32), winners(group, scores), np.arange(len(group))
+    head[group[best]] = best
+    chance = (rank < 3 * _function_words(len(group))) & (
+        head[group] > CONSTANTS.rarer_head * (rank + 20)
+    )
+    return np.where(chance, rank, head[group]).astype(np.int32)
 
 
 def _best_matches(x: np.ndarray, y: np.ndarray, merit: np.ndarray, size: int) -> np.ndarray:
@@ -101,19 +130,3 @@ def head_features(graph: Graph, links: Links, group: np.ndarray) -> Features:
         "usually_commoner": over_links(-ratio, ratio),
         "log_links": np.log(degree),
     }
-
-
-def without_function_words(links: Links, head: np.ndarray) -> np.ndarray:
-    """The heads, with each very frequent word on its own unless it is surely a form.
-
-    Words such as for and to are as near as two forms of one word. So a very frequent form needs
-    a sure link, a paradigm with some regular form, and a head that is not far rarer (alway).
-    """
-    a, b, rule, p = (column[head[links.a] == head[links.b]] for column in links)
-    rank, top = np.arange(len(head)), min(CONSTANTS.function_words, len(head) // 100)
-    surest = group_max(np.append(a, b), np.tile(p, 2), len(head))
-    regular = np.bincount(rule + 1, p)[rule + 1] * (rule >= 0) >= CONSTANTS.large_rule
-    inflects = group_max(head[a], p * regular, len(head))[head] > CONSTANTS.likely_link
-    doubtful = (rank < top) & ((surest < CONSTANTS.function_link) | ~inflects)
-    doubtful |= (rank < 3 * top) & (head > CONSTANTS.rarer_head * (rank + 20))
-    return np.where(doubtful, rank, head).astype(head.dtype)
