@@ -3,6 +3,7 @@
 import io
 import json
 import re
+from contextlib import nullcontext
 from itertools import product
 from pathlib import Path
 from unicodedata import normalize
@@ -148,19 +149,28 @@ def test_a_saved_model_gives_the_same_answers_and_holds_no_pickle(model, saved, 
 def test_models_that_were_stored_earlier_open_whole(folder, tmp_path):
     """Each folder was written once, with the answers that it gave then. Never write one again."""
     before = {file: file.read_bytes() for file in folder.rglob("*.*")}
-    with pytest.warns(affixvec.InputWarning, match=r"format 2.*\.save\("):
+    refitted = folder.name == "format-2"
+    with (
+        pytest.warns(affixvec.InputWarning, match=r"format 2.*\.save\(")
+        if refitted
+        else nullcontext()
+    ):
         model = affixvec.load(folder / "model")
     model.save(tmp_path)
     then = json.loads((folder / "answers.json").read_text("utf-8"))
     for opened, method in product((model, affixvec.load(tmp_path)), ("affixvec", "matrix+cosmul")):
         answers = [[*q[:3], opened.analogy(*q[:3], method)] for q in then["analogies"]]
         assert answers == then["analogies"]
-    assert (model.operators == np.load(folder / "model/operators.npy")).all()
+    if refitted:
+        assert (model.operators == np.load(folder / "model/operators.npy")).all()
+    else:
+        assert model.lemmas(then["lemmas"]) == [*then["lemmas"].values()]
+        assert model.segments(then["segments"]) == [*then["segments"].values()]
     assert (model.embedding.table == np.load(folder / "model/vectors/table.npy")).all()
     cosines = np.vecdot(
         unit(model.vectors(then["unknown"])), unit(np.array([*then["unknown"].values()]))
     )
-    assert cosines.min() > 0.75
+    assert cosines.min() > (0.75 if refitted else 0.999)
     assert before == {file: file.read_bytes() for file in folder.rglob("*.*")}
 
 
