@@ -19,7 +19,7 @@ import scale
 from inputs import Inputs
 
 ROWS = models.ROWS | rows.ROWS | count_models.ROWS | scale.ROWS
-_ROUNDS, _PATIENCE = 5, 25  # no further round starts after so many seconds
+_ROUNDS, _PATIENCE = 5, 15  # no further round starts after so many seconds
 
 
 def measure(name: str, given: Inputs, size: int, peer: bool) -> tuple[float, int]:

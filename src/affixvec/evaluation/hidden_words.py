@@ -98,7 +98,7 @@ def mean_vector(model: Model) -> Guess:
 def by_ngrams(model: Model) -> Guess:
     """On their own, n-grams do best with a weaker penalty than they have in the model."""
     listed, centre = model.lexicon.listed, model.unknown.fitted.centre
-    rows = np.flatnonzero(listed.entry >= 0)[: CONSTANTS.ngram_words]
+    rows = np.flatnonzero(listed.entry >= 0)[: CONSTANTS.fitted_words]
     targets = model.embedding.unit(listed.entry[rows]) - centre
     ngrams = NgramModel.fit([listed.words[row] for row in rows], targets, 1.0)
     return lambda words: ngrams([fold(word[:100]) for word in words])[0] + centre

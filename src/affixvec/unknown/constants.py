@@ -16,11 +16,11 @@ class Constants:
     joined_words: int = 30_000  # the most frequent, which a joined-up phrase may consist of
     most_parts: int = 6  # of such a phrase
     # N-grams
-    ngram_words: int = 60_000  # the most frequent, on which they are fitted
     ngram_sizes: tuple[int, int] = (2, 5)
     ngram_penalty: float = 5.0
     # Fitting
-    hidden: int = 10_000  # words of the rarest third that are treated as unknown
+    fitted_words: int = 60_000  # the most frequent; the vectors of rarer ones are mostly noise
+    hidden: int = 10_000  # words of their rarest third that are treated as unknown
     disguised: float = 0.15  # misspelled words per hidden word
     junk: float = 0.05  # random strings per hidden word
     map_penalty: float = 4.0

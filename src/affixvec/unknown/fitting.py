@@ -1,4 +1,4 @@
-"""Fit the estimator to one embedding. Its rarest words stand in for unknown ones."""
+"""Fit the estimator to one embedding. Some of its known words stand in for unknown ones."""
 
 import numpy as np
 
@@ -22,7 +22,7 @@ def fit_unknown_words(lexicon: Lexicon) -> UnknownWords:
     vectors, known = lexicon.vectors, Vocabulary.of(lexicon)
     # One word per vector, or a hidden word could be found again under another spelling.
     entries = vectors.entries[known.position[known.listed >= 0]]
-    rows = np.sort(np.unique(entries, return_index=True)[1])
+    rows = np.sort(np.unique(entries, return_index=True)[1])[: CONSTANTS.fitted_words]
     seen, rarest = np.split(rows, [len(rows) - len(rows) // 3])
     hidden = np.sort(np.random.default_rng(0).permutation(rarest)[: CONSTANTS.hidden])
     truth = vectors.unit(entries[hidden])
@@ -30,7 +30,6 @@ def fit_unknown_words(lexicon: Lexicon) -> UnknownWords:
     centre = mean(vectors.unit(typical))
 
     def ngrams_of(some: np.ndarray) -> NgramModel:
-        some = some[: CONSTANTS.ngram_words]
         targets = vectors.unit(entries[some]) - centre
         return NgramModel.fit(known.words(some, vectors), targets, CONSTANTS.ngram_penalty)
 
@@ -46,7 +45,7 @@ def fit_unknown_words(lexicon: Lexicon) -> UnknownWords:
         mixer, confidence = _fit_mixer(
             blind, known.words(hidden, vectors), known.capital[hidden], truth, sample, rare
         )
-        ngrams = blind.ngrams if len(seen) >= CONSTANTS.ngram_words else ngrams_of(rows)
+        ngrams = ngrams_of(rows)
     scale = float(np.median(vectors.norms[typical]))
     return UnknownWords(
         lexicon, Fitted(known, ngrams, Shapes.of(vectors), centre, mixer, confidence, scale)
@@ -58,8 +57,6 @@ def _operators(lexicon: Lexicon, hidden: np.ndarray) -> Operators:
     families = lexicon.families
     pairs = families.pairs
     seen = ~pairs["a"].isin(hidden) & ~pairs["b"].isin(hidden)
-    if seen.all():
-        return families.operators
     a, b, _, family = pairs[seen | (pairs.groupby("family").cumcount() < 2)].to_numpy().T
     return Operators.fit(lexicon.vectors, lexicon.listed.entry[a], lexicon.listed.entry[b], family)
 
