@@ -118,6 +118,8 @@ def hidden_russian(given: Inputs, size: int, peer: bool) -> Work:
         old.mkdir(exist_ok=True)
         files = subprocess.check_output(["git", "archive", _RELEASE], cwd=Path(__file__).parents[1])
         subprocess.run(["tar", "x"], input=files, cwd=old, check=True)
+        # An empty module hides our logger plugin, which that release cannot import.
+        (old / "src/snakemake_logger_plugin_affixvec.py").touch()
         environment["PYTHONPATH"] = str(old / "src")
     settings = [f"{key}={OVERLAYS['ru'][key]}" for key in ("use", "language", "embeddings")]
     return lambda: workflow(
