@@ -32,9 +32,7 @@ class Constants:
     whitening: float = 0.3  # power by which the embedding's dominant directions are damped
     common: float = 0.6  # length of what new vectors share, against 1 for a word's own part,
     common_as_true: float = 0.8  # or, if that is more, this much of what true vectors share
-    lift: float = (
-        0.35  # so much of it is the direction of all words, and the rest that of rare ones
-    )
+    lift: float = 0.35  # of that length is the direction of all words, the rest of rare ones
     # Confidence
     typical: float = 0.4  # with nothing to learn from
     transfer: float = 0.82  # of a hidden word's distance from the mean confidence

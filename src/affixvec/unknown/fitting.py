@@ -142,11 +142,12 @@ def _fit_mixer(
 def _fit_confidence(estimated: list[tuple[Mixed, np.ndarray]]) -> Network:
     """From the estimates and true vectors of hidden and of disguised words.
 
-    Junk has none, and its own probability."""
+    Junk has no true vector; its probability lowers the confidence later.
+    """
     signs, cosines = [], []
-    for mixed, truth in estimated:
+    for (mixed, truth), hidden in zip(estimated, (True, False), strict=True):
         # A hidden word that is drawn out has a noisy vector, and is no measure for the plain one.
-        usable = truth.any(axis=1) & ((mixed.signs["drawn_out"] < 0.5) | bool(signs))
+        usable = truth.any(axis=1) & ~(hidden & (mixed.signs["drawn_out"] >= 0.5))
         rows = np.flatnonzero(_is_checked(len(truth)) & usable)
         signs.append({name: values[rows] for name, values in mixed.signs.items()})
         cosines.append(np.vecdot(mixed.vectors[rows], truth[rows]))
