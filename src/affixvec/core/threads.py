@@ -19,6 +19,8 @@ import numpy as np  # (also loads the BLAS that the controller looks for)
 from threadpoolctl import ThreadpoolController
 from tqdm import tqdm
 
+from affixvec.core.arrays import spans
+
 T = TypeVar("T")
 R = TypeVar("R")
 
@@ -86,7 +88,7 @@ def in_parallel(work: Callable[[T], R], pieces: Iterable[T]) -> Iterator[R]:
 def in_batches(label: str, work: Callable[[Any], R], items: Any) -> list[R]:
     """`work` on stretches of a sequence: large ones, but at least two if that pays."""
     size = min(max((len(items) + 1) // 2, 512), 8192)
-    batches = [items[start : start + size] for start in range(0, len(items), size)]
+    batches = [items[span] for span in spans(len(items), size)]
     results = in_parallel(work, batches)
     return list(progress(label, results, total=len(batches)) if batches[2:] else results)
 

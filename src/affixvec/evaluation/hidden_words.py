@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from affixvec.core import limits
 from affixvec.core.arrays import unit
 from affixvec.core.counts import Counts
 from affixvec.core.hashing import Letters
@@ -101,7 +102,9 @@ def by_ngrams(model: Model) -> Guess:
     rows = np.flatnonzero(listed.entry >= 0)[: CONSTANTS.fitted_words]
     targets = model.embedding.unit(listed.entry[rows]) - centre
     ngrams = NgramModel.fit([listed.words[row] for row in rows], targets, 1.0)
-    return lambda words: ngrams([fold(word[:100]) for word in words])[0] + centre
+    return lambda words: (
+        ngrams([fold(word[: limits.ANALYSED_LENGTH]) for word in words])[0] + centre
+    )
 
 
 def _rated(ratings: pd.DataFrame | None, known: Vectors, guess: Guess) -> dict[str, float]:

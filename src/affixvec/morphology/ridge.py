@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from affixvec.core.arrays import Bytes, groups, spans, unit
+from affixvec.core.arrays import Bytes, groups, mean, spans, unit
 from affixvec.core.threads import in_parallel
 from affixvec.core.vectors import Vectors
 from affixvec.morphology.constants import CONSTANTS
@@ -56,7 +56,7 @@ class Operators(NamedTuple):
     def fit(cls, vectors: Vectors, a: np.ndarray, b: np.ndarray, family: np.ndarray) -> "Operators":
         """From pairs of entries in the even families. The odd ones lead from b to a."""
         sample = vectors.unit(np.unique(np.append(a, b)[:: 1 + len(a) // 10_000]))
-        sample -= sample.sum(axis=0) / max(len(sample), 1)
+        sample -= mean(sample)
         axes = np.linalg.eigh(sample.T @ sample)[1][:, -CONSTANTS.operator_axes :].copy()
         pairs = [rows[: CONSTANTS.operator_pairs] for _, rows in groups(family)]
         size, shape = 2 * len(pairs), axes.T.shape
