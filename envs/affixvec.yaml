@@ -1,27 +1,28 @@
 # For `snakemake --sdm conda`. The steps import the affixvec library that started the run.
+# The bounds are the releases that CI gets from conda-forge, some of them older than pip's.
 channels:
   - conda-forge
 dependencies:
-  - python >=3.11,<3.14
-  - filelock >=3.13
+  - python >=3.14
+  - filelock >=4.2
   - gensim >=4.4
-  - jinja2 >=3.1
-  - jsonschema >=4.20
+  - jinja2 >=3.1.6
+  - jsonschema >=4.26
   - langcodes >=3.3
-  - matplotlib-base >=3.9
-  - numpy >=2.1
+  - matplotlib-base >=3.11
+  - numpy >=2.5
   - pandas >=3.0
-  - pip >=23
-  - platformdirs >=4
-  - pooch >=1.8
-  - py-rattler
-  - pyarrow >=21
-  - pyyaml >=6
-  - regex >=2024.4
-  - scikit-learn >=1.5
-  - scipy >=1.13
-  - smart_open >=7.1
-  - spacy >=3.8.14,<4
-  - threadpoolctl >=3.5
-  - tqdm >=4.66
+  - pip >=26.2
+  - platformdirs >=4.13
+  - pooch >=1.9
+  - py-rattler >=0.26
+  - pyarrow >=25
+  - pyyaml >=6.0.3
+  - regex >=2026.4.4
+  - scikit-learn >=1.9
+  - scipy >=1.18
+  - threadpoolctl >=3.7
+  - tqdm >=4.70
   - wordfreq >=3.1
+  - pip:
+      - spacy >=3.8.21,<4  # conda-forge's builds end at an older Python

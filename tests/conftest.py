@@ -11,6 +11,17 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 # Tests run side by side, each with small products: more BLAS threads would only spin.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
+# In other processes too, our own deprecated calls fail. This variable takes only whole names.
+SOURCE = Path(affixvec.__file__).parent
+MODULES = [
+    ".".join(file.relative_to(SOURCE.parent).with_suffix("").parts).removesuffix(".__init__")
+    for file in SOURCE.rglob("*.py")
+]
+os.environ["PYTHONWARNINGS"] = ",".join(
+    f"error::{category}:{module}"
+    for category in ("FutureWarning", "DeprecationWarning")
+    for module in [*MODULES, "common", "__main__"]
+)
 
 
 @pytest.fixture(scope="session")

@@ -17,7 +17,7 @@ class Labelled(NamedTuple):
     right: np.ndarray
     group: np.ndarray | None = None  # for a choice among rows; without, each row is a yes or no
 
-    def take(self, rows: np.ndarray) -> "Labelled":
+    def take(self, rows: np.ndarray) -> Labelled:
         features = {name: values[rows] for name, values in self.features.items()}
         return Labelled(
             features, self.right[rows], None if self.group is None else self.group[rows]
@@ -40,7 +40,7 @@ def fit_weights(sets: list[Labelled], penalty: float = 3.0) -> dict[str, float]:
         weights = np.concatenate([np.full(len(s.right), _EXAMPLES / len(s.right)) for s in sets])
         fitted = LogisticRegression(C=1 / penalty, solver="newton-cholesky")
         fitted.fit(x.astype(float), np.concatenate([s.right for s in sets]), weights)
-        names, values = [*names, "bias"], np.append(fitted.coef_, fitted.intercept_)
+        names, values = [*names, "bias"], np.concatenate([fitted.coef_[0], fitted.intercept_])
     else:
         values = _fit_choices(sets, names, penalty)
     return dict(zip(names, values.round(3).tolist(), strict=True))

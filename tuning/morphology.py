@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from fitting import Labelled, fit_weights, joined, leave_one_out
 
+from affixvec.core.arrays import take_or
 from affixvec.core.counts import Counts
 from affixvec.core.vectors import Vectors
 from affixvec.core.words import fold
@@ -55,12 +56,9 @@ class Language:
 
     def guesses(self, lexicon: Lexicon) -> Labelled:
         """The words without a paradigm. Any candidate in the lemma's paradigm is right."""
-        listed, stray = lexicon.listed, np.append(is_stray(lexicon.head), True)
-        words = [
-            w
-            for w, alone in zip(self.lemmas, stray[listed.find(list(self.lemmas))], strict=True)
-            if alone
-        ]
+        listed = lexicon.listed
+        stray = take_or(is_stray(lexicon.head), listed.find(list(self.lemmas)), True)
+        words = [w for w, alone in zip(self.lemmas, stray, strict=True) if alone]
         words = [w for w in words if all((w, lemma) not in self.hidden for lemma in self.lemmas[w])]
         applied, head, features = lexicon.guesser.guesses(words)
         spelled = lexicon.guesser.table.spell(applied, words)
@@ -138,7 +136,7 @@ def fit_parents(lexicon: Lexicon, segmented: Mapping[str, list[str]]) -> dict[st
     for _ in range(4):
         words = list(todo)
         word, kind, detail, features = lexicon.parents.options(words, lexicon.lemmas(words))
-        steps = list(map(lexicon.parents.step, (words[i] for i in word), kind, detail))
+        steps = list(map(lexicon.parents.step, (words[i] for i in word), kind, detail, strict=True))
         rests = [_rest(step, todo[words[i]]) for step, i in zip(steps, word, strict=True)]
         right = np.array([rest is not None for rest in rests])
         right |= (kind == SIMPLE) & ~np.isin(word, word[right])  # better no step than a wrong one

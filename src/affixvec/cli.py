@@ -44,10 +44,16 @@ def init(args: argparse.Namespace) -> None:
     if target.exists():
         raise InputError("exists already, and is left as it is", target)
     target.parent.mkdir(parents=True, exist_ok=True)
-    target.write_bytes(source.read_bytes())
+    source.copy(target)
     option = f"--profile {target.parent}" if target.parent.name else f"--configfile {target}"
     use = f"add {option} to" if args.overlay else "it is read by"
     print(f"Wrote {target}. Edit it; {use} `affixvec run`.")
+
+
+def install_gensim(args: argparse.Namespace) -> None:
+    from affixvec.runner.gensim_build import install
+
+    print(install())
 
 
 def fit(args: argparse.Namespace) -> None:
@@ -175,7 +181,9 @@ def expand(args: argparse.Namespace) -> None:
 
 def parser() -> argparse.ArgumentParser:
     top = argparse.ArgumentParser(
-        prog="affixvec", description="Unsupervised morphology in word vectors."
+        prog="affixvec",
+        description="Unsupervised morphology in word vectors.",
+        suggest_on_error=True,
     )
     top.add_argument("--version", action="version", version=version("affixvec"))
     commands = top.add_subparsers(required=True, metavar="COMMAND")
@@ -185,8 +193,8 @@ def parser() -> argparse.ArgumentParser:
     )
 
     def command(name: str, help: str, model: bool = True) -> argparse.ArgumentParser:
-        sub = commands.add_parser(name, help=help, description=help)
-        sub.set_defaults(command=globals()[name])
+        sub = commands.add_parser(name, help=help, description=help, suggest_on_error=True)
+        sub.set_defaults(command=globals()[name.replace("-", "_")])
         if model:
             sub.add_argument("model", help="the folder of a saved model")
         return sub
@@ -202,6 +210,8 @@ def parser() -> argparse.ArgumentParser:
     sub.add_argument(
         "overlay", nargs="?", help="paper, german, russian, finnish, count_vs_predict, or slurm"
     )
+
+    command("install-gensim", "build gensim, for training and for its own files", model=False)
 
     sub = command("fit", "fit a model to word vectors and save it", model=False)
     sub.add_argument("vectors", help="a file of vectors, or a spaCy folder")

@@ -4,11 +4,11 @@
 """
 
 from collections.abc import Iterable, Iterator
+from itertools import batched
 
 import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
-from spacy.util import minibatch
 
 import affixvec
 from affixvec.core.arrays import mean, unit
@@ -28,7 +28,7 @@ class Component:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 256) -> Iterator[Doc]:
-        for batch in minibatch(docs, batch_size):
+        for batch in batched(docs, batch_size, strict=False):
             tokens = [token for doc in batch for token in doc]
             texts = [token.text for token in tokens]
             for token, lemma in zip(tokens, self.model.lemmas(texts), strict=True):

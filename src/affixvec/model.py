@@ -1,5 +1,7 @@
 """The library's front door: fit a model to an embedding, ask it things, save it."""
 
+from __future__ import annotations  # or `inspect.signature` would look for KeyedVectors
+
 import json
 import os
 from collections.abc import Iterable, Mapping
@@ -18,6 +20,7 @@ from affixvec.analogy.ranker import WEIGHTS, Ranker
 from affixvec.core.arrays import padded
 from affixvec.core.counts import Counts
 from affixvec.core.frequencies import frequencies_for
+from affixvec.core.optional import require_gensim
 from affixvec.core.search import nearest
 from affixvec.core.threads import in_batches
 from affixvec.core.vectors import Vectors
@@ -166,8 +169,9 @@ class Model:
 
     def to_gensim(
         self, extra_words: Iterable[str] = (), *args: Any, **options: Any
-    ) -> "KeyedVectors":
+    ) -> KeyedVectors:
         """`expanded`, with the same arguments, as gensim's KeyedVectors."""
+        require_gensim("to_gensim")  # before the estimates are made
         return self.expanded(extra_words, *args, **options).to_gensim()
 
     def save(self, folder: PathLike) -> None:
@@ -194,7 +198,7 @@ class Model:
         counts: Counts,
         lexicon: Lexicon,
         min_cosine: float,
-    ) -> "Model":
+    ) -> Model:
         """From the paper's matrices and a lexicon. The unknown-word estimator is fitted here."""
         ranker, unknown = Ranker(lexicon, WEIGHTS), fit_unknown_words(lexicon)
         return cls(lexicon.vectors, rules, operators, counts, lexicon, ranker, unknown, min_cosine)
@@ -225,12 +229,11 @@ def load(folder: PathLike) -> Model:
         f"{folder} has format 2, so its morphology is fitted again, which takes a minute or two. "
         f"To keep the result: affixvec.load({str(folder)!r}).save(NEW_FOLDER)"
     )
-    vectors = Vectors(vectors.words, vectors.entries, vectors.table, vectors.norms)  # a new index
     return Model.of(*paper, counts, Lexicon.fit(vectors, counts), settings["min_cosine"])
 
 
 def fit(
-    vectors: "Vectors | KeyedVectors",
+    vectors: Vectors | KeyedVectors,
     language: str | None = None,
     *,
     counts: Mapping[str, float] | PathLike | None = None,

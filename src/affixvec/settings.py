@@ -91,7 +91,7 @@ def _scalar(value: Any, kinds: str | list[str], key: str) -> Any:
         return value
     try:
         number = float(value)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return value
     if not math.isfinite(number):
         raise InputError(f"setting {key.rstrip('.')}: {value} is not a finite number")

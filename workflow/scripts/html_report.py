@@ -11,7 +11,7 @@ from affixvec.runner.report import Contents, render
 
 def main(job: Job) -> None:
     given, settings = job.input, job.settings
-    lexicons = map(load_lexicon, given.lexicons, map(Vectors.load, given.vectors))
+    lexicons = map(load_lexicon, given.lexicons, map(Vectors.load, given.vectors), strict=True)
     tables = (pd.read_csv(path, keep_default_na=False, na_values=[""]) for path in given.tables)
     results = [*given.scores, *given.rules, *given.tables, *given.sweep]
     contents = Contents(

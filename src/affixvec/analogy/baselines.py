@@ -115,7 +115,7 @@ def solve_baselines(
 def by_spelling(questions: pd.DataFrame) -> list[str | None]:
     """Change c as a changes into b, by the paper's reading of their rule."""
     a, b, c = (questions[name].tolist() for name in "abc")
-    edits = [rule and Edit.of(rule) for rule in map(read_rule, a, b)]
+    edits = [rule and Edit.of(rule) for rule in map(read_rule, a, b, strict=True)]
     changed = apply_each(edits, [fold(word) for word in c])
     return [word and recase(word, tidy(like)) for word, like in zip(changed, c, strict=True)]
 

@@ -5,7 +5,7 @@ import numpy as np
 from affixvec.analogy.constants import CONSTANTS
 from affixvec.analogy.examples import Examples
 from affixvec.analogy.shortlist import Shortlist
-from affixvec.core.arrays import lengths, spans, unit
+from affixvec.core.arrays import lengths, spans, take_or, unit
 from affixvec.core.threads import in_parallel
 from affixvec.morphology.lexicon import Lexicon
 from affixvec.morphology.scoring import Features
@@ -25,7 +25,7 @@ def by_vectors(
     asked = Slots.of(lexicon, examples.rows, examples.entries)
     offered = Slots.of(lexicon, found.rows, found.entries)
     # A rule stands in for what a word lacks; a family's main rule for that of an irregular pair.
-    main_rule = np.append(lexicon.families.main_rule, -1)[examples.family]
+    main_rule = take_or(lexicon.families.main_rule, examples.family, -1)
     rule = np.where(examples.rule < 0, main_rule, examples.rule)
     source, target = rules.source(rule), rules.target(rule)
     expected_a, expected_b = _or(asked.expected[a], source), _or(asked.expected[b], target)

@@ -6,7 +6,7 @@ import numpy as np
 
 from affixvec.analogy.constants import CONSTANTS
 from affixvec.core import limits
-from affixvec.core.arrays import unit
+from affixvec.core.arrays import take_or, unit
 from affixvec.core.hashing import Letters
 from affixvec.core.words import fold, shared_start
 from affixvec.morphology.edits import Applied, Edit, EditTable, align
@@ -45,8 +45,9 @@ class _Shown(NamedTuple):
 
 def read_examples(lexicon: Lexicon, questions: list[Question], spelling: bool = True) -> Examples:
     numbers: dict[str, int] = {}
-    abc = np.array([numbers.setdefault(w, len(numbers)) for q in questions for w in q], int)
-    abc, words = abc.reshape(-1, 3), [fold(word[: limits.ANALYSED_LENGTH]) for word in numbers]
+    numbered = [numbers.setdefault(w, len(numbers)) for q in questions for w in q]
+    abc = np.array(numbered, int).reshape(-1, 3)
+    words = [fold(word[: limits.ANALYSED_LENGTH]) for word in numbers]
     rows, entries = lexicon.listed.find(words), lexicon.vectors.find(list(numbers))
     pairs, example = np.unique(abc[:, :2], axis=0, return_inverse=True)
     spelled = [(words[a], words[b]) for a, b in pairs.tolist()]
@@ -87,8 +88,7 @@ def _read_pairs(
     link, rule = np.zeros(len(pairs), np.float32), rules.find(edits)
     link[asked[hit]] = p[hit]
     rule[asked[hit]] = np.where(linked_by[hit] < 0, rule[asked[hit]], linked_by[hit])
-    head = np.append(lexicon.head, -1)
-    one_paradigm = (head[a] == head[b]) & (a >= 0)
+    one_paradigm = (lexicon.heads(a) == lexicon.heads(b)) & (a >= 0)
     linked = one_paradigm | (link > CONSTANTS.likely_link)
     nearest, cosine = _nearest_inflection(lexicon, *entries)
 
@@ -157,7 +157,7 @@ def _nearest_inflection(
 
 
 def _is_near(lexicon: Lexicon, entries: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    theirs = np.append(lexicon.listed.entry, -1)[rows]
+    theirs = take_or(lexicon.listed.entry, rows, -1)
     cosines = np.vecdot(
         *(centred(lexicon.vectors, e, lexicon.spaces.centre) for e in (entries, theirs))
     )

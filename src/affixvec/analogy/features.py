@@ -9,6 +9,7 @@ from affixvec.analogy.by_vectors import by_vectors
 from affixvec.analogy.constants import CONSTANTS
 from affixvec.analogy.examples import Examples
 from affixvec.analogy.shortlist import SOURCES, Shortlist
+from affixvec.core.arrays import take_or
 from affixvec.core.hashing import Letters, common_letters
 from affixvec.morphology.lexicon import Lexicon
 from affixvec.morphology.scoring import Features, log_odds
@@ -29,13 +30,12 @@ def features_of(
     """The lexicon's links rest on all three `sources`. An example by meaning has only CosMul."""
     asked, own, abc = Letters(examples.words), Letters(found.words), examples.abc[found.question].T
     rows = np.vstack([examples.rows[abc], found.rows[found.word]])
+    log_frequency = take_or(lexicon.listed.log_frequency, rows, 0).astype(float)
     compared = _Compared(
         own.hashes()[found.word] != asked.hashes()[abc[2]],
         own.initials()[found.word] == asked.initials()[abc[2]],
         rows,
-        np.where(
-            rows < 0, 0, np.append(lexicon.listed.log_frequency, 0)[rows] - lexicon.listed.floor
-        ),
+        np.where(rows < 0, 0, log_frequency - lexicon.listed.floor),
     )
     features: Features = {}
     if "vectors" in sources:
@@ -105,13 +105,14 @@ def _by_links(
     lexicon: Lexicon, examples: Examples, found: Shortlist, compared: _Compared
 ) -> Features:
     rules, question, changed = lexicon.rules, found.question, compared.changed
-    (a, b, c, d), head = compared.rows, np.append(lexicon.head, -1)
+    _, b, c, d = compared.rows
+    head_a, _, head_c, head_d = lexicon.heads(compared.rows)
     rule, inflection = examples.rule[question], examples.inflection[question]
     unlinked = CONSTANTS.unlinked * rules.inflection(found.rule)
     link = np.where(found.link > 0, found.link, unlinked).clip(0.01)
-    together, irregular = (head[c] == head[d]) & (c >= 0), found.rule < 0
+    together, irregular = (head_c == head_d) & (c >= 0), found.rule < 0
     of_another, no_rule = (
-        ~together & (head[d] != d) & (c >= 0),
+        ~together & (head_d != d) & (c >= 0),
         irregular & changed & (found.copied == 0),
     )
     # Among a family's spellings of a new word, only its ending decides.
@@ -128,7 +129,7 @@ def _by_links(
         "unchanged_in_gap": ~changed * gap * few,
         "suppletive": together & irregular & ~compared.same_initial,
         "unchanged_of_few": ~changed * few,
-        "unchanged_head": ~changed * (head[c] == c) * (head[a] == b) * few,
+        "unchanged_head": ~changed * (head_c == c) * (head_a == b) * few,
         "link": log_odds(link) / 3 * inflection * changed,
         "one_paradigm": together * inflection * changed,
         "form_of_another": of_another * (found.link < CONSTANTS.possible_link) * inflection,

@@ -9,7 +9,7 @@ import pandas as pd
 from affixvec.analogy.baselines import best_by_cosmul
 from affixvec.analogy.constants import CONSTANTS
 from affixvec.analogy.examples import Examples, Question
-from affixvec.core.arrays import best_few, group_max, runs
+from affixvec.core.arrays import best_few, group_max, runs, take_or
 from affixvec.core.hashing import Letters
 from affixvec.core.words import fold
 from affixvec.morphology.lexicon import Lexicon
@@ -133,7 +133,7 @@ class _Proposals:
             listed.words[i] if i < len(listed) else more[i - len(listed)] for i in numbers.tolist()
         ]
         rows = np.where(numbers < len(listed), numbers, -1)
-        entries = np.append(listed.entry, -1)[rows]
+        entries = take_or(listed.entry, rows, -1)
         entries[rows < 0] = self.lexicon.vectors.find([words[i] for i in np.flatnonzero(rows < 0)])
         rule = group_max(which, columns.pop("rule"), len(keys), -1)
         evidence = (

@@ -25,6 +25,13 @@ def spans(length: int, size: int) -> list[slice]:
     return [slice(start, min(start + size, length)) for start in range(0, length, size)]
 
 
+def take_or(values: np.ndarray, rows: np.ndarray, missing: float) -> np.ndarray:
+    """`values[rows]`, with `missing` where a row is -1. It has the type of `values`."""
+    found = values[rows] if len(values) else np.empty(rows.shape, values.dtype)
+    found[rows < 0] = missing
+    return found
+
+
 def runs(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     """The ranges start, ..., start + size - 1, one after the other."""
     return np.repeat(starts - (sizes.cumsum() - sizes), sizes) + np.arange(sizes.sum())
@@ -85,7 +92,7 @@ class Bytes(NamedTuple):
     scale: np.ndarray
 
     @classmethod
-    def of(cls, rows: np.ndarray) -> "Bytes":
+    def of(cls, rows: np.ndarray) -> Bytes:
         columns = tuple(range(1, rows.ndim))
         scale = (np.abs(rows).max(axis=columns, keepdims=True) / 127).clip(1e-30)
         return cls(np.rint(rows / scale).astype(np.int8), scale.ravel().astype(np.float32))

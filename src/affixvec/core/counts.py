@@ -17,9 +17,8 @@ from affixvec.errors import InputError
 class Counts(Mapping[str, float]):
     """A mapping from word to count, most frequent first."""
 
-    def __init__(self, table: pa.Table, keys: np.ndarray | None = None) -> None:
+    def __init__(self, table: pa.Table) -> None:
         self.table = table  # word, count, per_billion
-        self._keys = keys
 
     @classmethod
     def from_table(cls, table: pa.Table, total: float | None = None) -> Self:
@@ -34,7 +33,7 @@ class Counts(Mapping[str, float]):
         return cls(pa.table(columns).filter(count > 0))
 
     @classmethod
-    def of(cls, counts: Mapping[str, float], total: float | None = None) -> "Counts":
+    def of(cls, counts: Mapping[str, float], total: float | None = None) -> Counts:
         if isinstance(counts, Counts):
             return counts
         if not hasattr(counts, "items") or hasattr(counts, "columns"):
@@ -45,7 +44,7 @@ class Counts(Mapping[str, float]):
         )
         return cls.from_table(table, total)
 
-    def folded(self) -> "Counts":
+    def folded(self) -> Counts:
         """The same counts with every word in lower case."""
         words = [fold(word) for word in self.words]
         if words == self.words:
@@ -63,7 +62,7 @@ class Counts(Mapping[str, float]):
 
     @cached_property
     def index(self) -> WordIndex:
-        return WordIndex(self.words, self._keys)
+        return WordIndex(self.words)
 
     def vocabulary(self, min_count: int) -> pa.Array:
         """The words to train on: those that reach `min_count`, most frequent first."""
@@ -130,5 +129,5 @@ class Counts(Mapping[str, float]):
         pq.write_table(self.table, path, use_dictionary=["count", "per_billion"])
 
     @classmethod
-    def load(cls, path: Path, keys: np.ndarray | None = None) -> Self:
-        return cls(pq.ParquetFile(path).read(), keys)
+    def load(cls, path: Path) -> Self:
+        return cls(pq.ParquetFile(path).read())

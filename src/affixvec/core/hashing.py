@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from affixvec.core import limits
-from affixvec.core.arrays import runs
+from affixvec.core.arrays import runs, take_or
 from affixvec.core.words import Words
 
 _P = 0x9E3779B97F4A7C15
@@ -38,10 +38,10 @@ class Pieces(NamedTuple):
     def size(self) -> np.ndarray:
         return self.stop - self.start
 
-    def take(self, rows: np.ndarray) -> "Pieces":
+    def take(self, rows: np.ndarray) -> Pieces:
         return Pieces(self.word[rows], self.start[rows], self.stop[rows])
 
-    def each(self, first: int, last: np.ndarray) -> tuple["Pieces", np.ndarray]:
+    def each(self, first: int, last: np.ndarray) -> tuple[Pieces, np.ndarray]:
         """Every piece once for each number from `first` to its `last`, and those numbers."""
         times = np.maximum(last - first + 1, 0)
         repeated = Pieces(*(column.repeat(times) for column in self))
@@ -57,7 +57,8 @@ class Letters:
         self.codes = codes
         self._powers = _powers(_P, len(codes))
         self._inverses = _powers(pow(_P, -1, 1 << 64), len(codes))
-        self._sums = np.append(np.uint64(0), ((codes + 1) * self._powers[: len(codes)]).cumsum())
+        terms = (codes + 1) * self._powers[: len(codes)]
+        self._sums = np.cumulative_sum(terms, include_initial=True)
 
     def hash(self, start: np.ndarray, stop: np.ndarray) -> np.ndarray:
         return (self._sums[stop] - self._sums[start]) * self._inverses[start]
@@ -103,25 +104,25 @@ class Table:
     values: np.ndarray
 
     @classmethod
-    def of(cls, keys: np.ndarray, values: np.ndarray) -> "Table":
+    def of(cls, keys: np.ndarray, values: np.ndarray) -> Table:
         """Of equal keys, the first counts."""
         first = ~pd.Index(keys).duplicated()
         return cls(keys[first], values[first])
 
     @cached_property
-    def _index(self) -> tuple[pd.Index, np.ndarray, np.ndarray]:
+    def _index(self) -> tuple[pd.Index, np.ndarray]:
         present = np.zeros(8 << len(self.keys).bit_length(), bool)
         present[_slot(self.keys, present)] = True
         index = pd.Index(self.keys)
         index.get_indexer(self.keys[:1])  # builds its table, which threads must not race to do
-        return index, np.append(self.values, -1), present
+        return index, present
 
     def __call__(self, keys: np.ndarray) -> np.ndarray:
         """The value of each key, or -1."""
-        index, values, present = self._index
+        index, present = self._index
         found = np.full(len(keys), -1)
         hopeful = np.flatnonzero(present[_slot(keys, present)])  # most are absent, and end here
-        found[hopeful] = values[index.get_indexer(keys[hopeful])]
+        found[hopeful] = take_or(self.values, index.get_indexer(keys[hopeful]), -1)
         return found
 
 

@@ -30,7 +30,7 @@ class Best(NamedTuple):
     scores: np.ndarray
 
     @classmethod
-    def empty(cls, questions: int, k: int = 1) -> "Best":
+    def empty(cls, questions: int, k: int = 1) -> Best:
         return cls(np.full((questions, k), -1), np.full((questions, k), -np.inf, np.float32))
 
 

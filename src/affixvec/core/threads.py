@@ -7,13 +7,12 @@ cuts the work into pieces of a fixed size, and the pieces run side by side.
 import os
 import sys
 import threading
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import cache
 from itertools import chain, islice
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np  # (also loads the BLAS that the controller looks for)
 from threadpoolctl import ThreadpoolController
@@ -21,14 +20,11 @@ from tqdm import tqdm
 
 from affixvec.core.arrays import spans
 
-T = TypeVar("T")
-R = TypeVar("R")
-
 
 def cores() -> int:
     """The cores at hand. Snakemake sets OMP_NUM_THREADS to a job's share."""
     given = os.environ.get("OMP_NUM_THREADS", "")
-    usable = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    usable = os.process_cpu_count() or 1
     return min(int(given), usable) if given.isdigit() and int(given) else usable
 
 
@@ -61,13 +57,13 @@ class _BlasLimit:
 one_blas_thread = _BlasLimit()
 
 
-def progress(label: str, items: Iterable[T] | None = None, **options: Any) -> "tqdm[T]":
+def progress[T](label: str, items: Iterable[T] | None = None, **options: Any) -> tqdm[T]:
     """A progress bar that appears only when the work turns out to be long."""
     interval = 0.5 if sys.stderr.isatty() else 30
     return tqdm(items, desc=label, delay=5, mininterval=interval, leave=False, **options)
 
 
-def in_parallel(work: Callable[[T], R], pieces: Iterable[T]) -> Iterator[R]:
+def in_parallel[T, R](work: Callable[[T], R], pieces: Iterable[T]) -> Iterator[R]:
     """`map` on threads: in order, and reading only a few pieces ahead."""
     pieces, workers = iter(pieces), cores()
     first = list(islice(pieces, 2))
@@ -76,16 +72,10 @@ def in_parallel(work: Callable[[T], R], pieces: Iterable[T]) -> Iterator[R]:
             yield from map(work, chain(first, pieces))
             return
         with ThreadPoolExecutor(workers) as pool:
-            running: deque[Future[R]] = deque()
-            for piece in chain(first, pieces):
-                running.append(pool.submit(work, piece))
-                if len(running) > 2 * workers:
-                    yield running.popleft().result()
-            while running:
-                yield running.popleft().result()
+            yield from pool.map(work, chain(first, pieces), buffersize=2 * workers)
 
 
-def in_batches(label: str, work: Callable[[Any], R], items: Any) -> list[R]:
+def in_batches[R](label: str, work: Callable[[Any], R], items: Any) -> list[R]:
     """`work` on stretches of a sequence: large ones, but at least two if that pays."""
     size = min(max((len(items) + 1) // 2, 512), 8192)
     batches = [items[span] for span in spans(len(items), size)]

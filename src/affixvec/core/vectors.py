@@ -4,6 +4,9 @@ Words with identical vectors are one *entry*, a row of the table. The table keep
 values and can be memory-mapped; unit vectors are made on demand, so there is never a second copy.
 """
 
+from __future__ import annotations  # or `inspect.signature` would look for KeyedVectors
+
+import unicodedata
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -14,11 +17,16 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from affixvec.core.arrays import spans
+from affixvec.core.optional import require_gensim
 from affixvec.core.words import WordIndex, Words, fold, storable
 from affixvec.errors import InputError, PathLike, examples, warn
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
+
+# The index holds hashes of words in lower case, and each version of Unicode gives more letters one.
+# So a saved index serves only under the version that made it.
+_UNICODE = {b"unicode": unicodedata.unidata_version.encode()}
 
 
 class Vectors:
@@ -39,7 +47,7 @@ class Vectors:
         self._keys = keys
 
     @classmethod
-    def of(cls, words: Sequence[str], matrix: Any, source: PathLike | None = None) -> "Vectors":
+    def of(cls, words: Sequence[str], matrix: Any, source: PathLike | None = None) -> Vectors:
         """From words and a row for each. The caller's matrix is left as it is."""
         return from_rows(storable(words), np.array(matrix, np.float32), source=source)
 
@@ -93,8 +101,8 @@ class Vectors:
 
     @cached_property
     def _by_entry(self) -> tuple[np.ndarray, np.ndarray]:
-        sizes = np.bincount(self.entries)
-        return np.argsort(self.entries, kind="stable"), np.append(0, sizes.cumsum())
+        starts = np.cumulative_sum(np.bincount(self.entries), include_initial=True)
+        return np.argsort(self.entries, kind="stable"), starts
 
     def spellings(self, entry: int) -> list[str]:
         """All the words of an entry."""
@@ -109,13 +117,14 @@ class Vectors:
             names[entry] = fold(words[0]) if fold(words[0]) in words else words[0]
         return [names[entry] for entry in entries.tolist()]
 
-    def subset(self, positions: np.ndarray) -> "Vectors":
+    def subset(self, positions: np.ndarray) -> Vectors:
         """Only the words at these positions, in this order."""
         rows, entries = _in_order_of_use(self.entries[positions])
         words = [self.words[i] for i in positions]
         return Vectors(words, entries, self.table[rows], self.norms[rows])
 
-    def to_gensim(self) -> "KeyedVectors":
+    def to_gensim(self) -> KeyedVectors:
+        require_gensim("to_gensim")
         from gensim.models import KeyedVectors
 
         keyed = KeyedVectors(self.dimensions)
@@ -129,6 +138,7 @@ class Vectors:
     def save(self, folder: Path) -> None:
         folder.mkdir(exist_ok=True)
         words = pa.table({"word": pa.array(self.words, pa.large_string()), "entry": self.entries})
+        words = words.replace_schema_metadata(_UNICODE)
         pq.write_table(words, folder / "words.parquet", use_dictionary=False, compression="none")
         np.save(folder / "index.npy", self.index.keys)
         np.save(folder / "norms.npy", self.norms)
@@ -149,7 +159,9 @@ class Vectors:
             table = np.asarray(np.load(folder / "table.npy", mmap_mode="r"))
         words = pq.ParquetFile(folder / "words.parquet", memory_map=True).read(use_threads=False)
         norms = np.load(folder / "norms.npy")
-        keys = np.asarray(np.load(folder / "index.npy", mmap_mode="r"))
+        keys = None
+        if words.schema.metadata == _UNICODE:
+            keys = np.asarray(np.load(folder / "index.npy", mmap_mode="r"))
         entries = words["entry"].to_numpy()
         return cls(words["word"].to_pylist(), entries, table, norms, keys)
 

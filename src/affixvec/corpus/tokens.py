@@ -45,7 +45,7 @@ def _strings(chunk: bytes, lowercase: bool) -> tuple[pa.Array, np.ndarray, np.nd
     spaced = np.frombuffer(
         chunk.translate(_TO_SPACES.lower() if lowercase else _TO_SPACES), np.uint8
     )
-    starts = np.append(0, np.flatnonzero(spaced == 32) + 1).astype(np.int32)
+    starts = np.concatenate([[0], np.flatnonzero(spaced == 32) + 1], dtype=np.int32)
     buffers = [None, pa.py_buffer(starts), pa.py_buffer(spaced)]
     encoded = pa.Array.from_buffers(pa.string(), len(starts) - 1, buffers).dictionary_encode()
     return pc.ascii_rtrim(encoded.dictionary, " "), encoded.indices.to_numpy(), starts[:-1]

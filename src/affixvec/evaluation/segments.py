@@ -27,7 +27,9 @@ def compare(segmented: Mapping[str, list[str]], segment: Segmenter) -> dict[str,
     """Precision, recall and F1 over all morphemes. Case counts, and spaces part morphemes too."""
     gold = [" ".join(morphemes).split() for morphemes in segmented.values()]
     found = [" ".join(morphemes).split() for morphemes in segment(list(segmented))]
-    right, ours, true = sum(map(in_common, gold, found)), sum(map(len, found)), sum(map(len, gold))
+    right = sum(map(in_common, gold, found, strict=True))
+    ours = sum(map(len, found))
+    true = sum(map(len, gold))
     return {
         "precision": right / max(ours, 1),
         "recall": right / max(true, 1),

@@ -2,11 +2,9 @@
 
 from dataclasses import is_dataclass
 from pathlib import Path
-from typing import Any, TypeVar, get_type_hints
+from typing import Any, get_type_hints
 
 import numpy as np
-
-T = TypeVar("T")
 
 
 def _fields(kind: type) -> dict[str, type]:
@@ -20,7 +18,7 @@ def save_arrays(value: Any, path: Path) -> None:
         save_arrays(getattr(value, name), Path(f"{path}.{name}"))
 
 
-def load_arrays(kind: type[T], path: Path) -> T:
+def load_arrays[T](kind: type[T], path: Path) -> T:
     """The arrays are mapped into memory, not read."""
     if fields := _fields(kind):
         return kind(*(load_arrays(own, Path(f"{path}.{name}")) for name, own in fields.items()))

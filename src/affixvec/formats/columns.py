@@ -71,7 +71,7 @@ class Table:
         roles: Sequence[Role],
         columns: Columns,
         is_data: Callable[[list[str]], bool],
-    ) -> "Table":
+    ) -> Table:
         """Part the titles and the header from the rows, the first of which `is_data`."""
         chosen = str(columns).split(",") if isinstance(columns, str | int) else columns or ()
         chosen = [str(name).strip().lower() for name in chosen]

@@ -110,7 +110,7 @@ def _documents(chunk: bytes, path: Path) -> bytes:
             document = json.loads(line)
             parts = document["section_texts"] if "section_texts" in document else [document["text"]]
             texts.append("\n".join(part for part in parts if part is not None))
-        except (ValueError, KeyError, TypeError):
+        except ValueError, KeyError, TypeError:
             cause = f"expected JSON with `text` or `section_texts`, found {line[:60]!r}"
             raise InputError(f"{cause} (is the file truncated?)", path) from None
     text = html.unescape("\n".join(filter(None, texts)))

@@ -34,8 +34,8 @@ def read(stream: IO[bytes], path: PathLike) -> tuple[list[bytes], np.ndarray]:
     if pruned > 0 or unpack("?")[0]:
         raise InputError("a quantized fastText model (.ftz): use its .bin or .vec", path)
     height, _ = unpack("2q")
-    rows = np.frombuffer(take(4 * height * check_dimensions(dimensions, path)), "<f4")
-    rows = rows.reshape(height, dimensions)
+    numbers = np.frombuffer(take(4 * height * check_dimensions(dimensions, path)), "<f4")
+    rows = numbers.reshape(height, dimensions)
     table = rows[:vocabulary].copy()
     for i, word in enumerate(progress("Summing n-grams", words[:vocabulary])):
         if word != b"</s>" and longest and buckets:

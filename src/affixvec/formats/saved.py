@@ -48,7 +48,7 @@ def _manifest(folder: Path) -> tuple[int, dict[str, int], dict[str, int]]:
         manifest = json.loads((folder / MANIFEST).read_text("utf-8"))
         sizes, checksums = (dict(manifest.get(key, {})) for key in ("files", "checksums"))
         return int(manifest.get("format", 0)), sizes, checksums
-    except (OSError, ValueError, TypeError, AttributeError):
+    except OSError, ValueError, TypeError, AttributeError:
         cause = f"not a saved model: it has no readable {MANIFEST}"
         raise InputError(cause if folder.exists() else "no such folder", folder) from None
 

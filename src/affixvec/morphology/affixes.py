@@ -51,8 +51,8 @@ def find_suffixes(graph: Graph, head: np.ndarray) -> tuple[pd.DataFrame, Endings
     )
     # Words without such a parent count too, under a choice of their own.
     orphans = np.setdiff1d(np.arange(len(head)), child)
-    choices = np.append(rule, np.full(len(orphans), len(edits)))
-    return suffixes, Endings.fit(Letters(words), np.append(child, orphans), choices)
+    choices = np.concatenate([rule, np.full(len(orphans), len(edits))])
+    return suffixes, Endings.fit(Letters(words), np.concatenate([child, orphans]), choices)
 
 
 def _toward_parents(graph: Graph, head: np.ndarray) -> Pairs:

@@ -33,7 +33,7 @@ class Edit(NamedTuple):
     new_end: str = ""
 
     @classmethod
-    def of(cls, rule: Rule) -> "Edit":
+    def of(cls, rule: Rule) -> Edit:
         return cls(*rule[1:]) if rule.side == "prefix" else cls(*_NO_CHANGE, *rule[1:])
 
     def __str__(self) -> str:
@@ -48,10 +48,10 @@ class Edit(NamedTuple):
         at_start, at_end = any(self[:2]), any(self[4:])
         return "both" if at_start and at_end else "prefix" if at_start else "suffix"
 
-    def inverse(self) -> "Edit":
+    def inverse(self) -> Edit:
         return Edit(self[1], self[0], self[3], self[2], self[5], self[4])
 
-    def resembles(self, other: "Edit | None") -> bool:
+    def resembles(self, other: Edit | None) -> bool:
         """Whether two changes of ending differ only at the joint, as <null,er> and <y,ier> do."""
         if not other or other[:4] != _NO_CHANGE or self[:4] != _NO_CHANGE:
             return False
@@ -72,7 +72,7 @@ class Applied(NamedTuple):
     size: np.ndarray  # of the result
     hash: np.ndarray  # of the result, which `EditTable.spell` spells out
 
-    def take(self, rows: np.ndarray) -> "Applied":
+    def take(self, rows: np.ndarray) -> Applied:
         return Applied(*(column[rows] for column in self))
 
 

@@ -35,7 +35,7 @@ class Endings(NamedTuple):
         choice: np.ndarray,
         group: np.ndarray | int = 0,
         longest: int = CONSTANTS.ending_letters,
-    ) -> "Endings":
+    ) -> Endings:
         found = []
         for size in range(longest + 1):
             ending = _ending(letters, word, size)

@@ -35,7 +35,7 @@ class Families:
     operators: Operators
 
     @classmethod
-    def fit(cls, vectors: Vectors, graph: Graph, rules: Rules) -> "Families":
+    def fit(cls, vectors: Vectors, graph: Graph, rules: Rules) -> Families:
         a, b, rule, _ = graph.pairs
         rows = np.flatnonzero(graph.near & (np.maximum(a, b) < CONSTANTS.family_words))
         size = np.bincount(rule[rows], minlength=len(rules.table))
@@ -54,9 +54,9 @@ class Families:
         letters = Letters(graph.listed.words[: CONSTANTS.family_words])
         endings = Endings.fit(
             letters,
-            np.append(a, b),
-            np.append(rule, inverse(rule)),
-            np.append(family, family + 1),
+            np.concatenate([a, b]),
+            np.concatenate([rule, inverse(rule)]),
+            np.concatenate([family, family + 1]),
             4,
         )
         entry = graph.listed.entry

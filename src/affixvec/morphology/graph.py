@@ -31,13 +31,14 @@ class Graph:
     allowed: np.ndarray  # which of those may be learned from
 
     @classmethod
-    def build(cls, vectors: Vectors, listed: WordList, exclude_pairs: WordPairs = ()) -> "Graph":
+    def build(cls, vectors: Vectors, listed: WordList, exclude_pairs: WordPairs = ()) -> Graph:
         """`exclude_pairs` are dropped before any rule is counted."""
         centre = centre_of(vectors, listed.entry)
         table = by_rows(lambda entries: centred(vectors, entries, centre), listed.entry)
         cosines, known = partial(row_products, table), np.flatnonzero(listed.entry >= 0)
         drawn = np.random.default_rng(0).choice(known, (2, 20_000 * (len(known) > 50)))
-        chance = float(np.quantile(np.append(cosines(*drawn), 0.3), 1 - CONSTANTS.chance))
+        by_chance = np.concatenate([cosines(*drawn), [0.3]], dtype=float)
+        chance = float(np.quantile(by_chance, 1 - CONSTANTS.chance))
         rows = listed.find([fold(word) for pair in exclude_pairs for word in pair]).reshape(-1, 2)
         hidden = pair_keys(*rows[(rows >= 0).all(axis=1)].T)
 
@@ -56,7 +57,7 @@ class Graph:
         others = others.take(np.sort(np.unique(others.keys(), return_index=True)[1]))
         others, more = checked(others, hidden)
         # Of two rules for one pair, the larger says more: <a,ä>…<null,e> beside <aum,äume>.
-        pairs, cosine = pairs.joined(others), np.append(cosine, more)
+        pairs, cosine = pairs.joined(others), np.concatenate([cosine, more])
         order = np.argsort(-np.bincount(pairs.rule)[pairs.rule], kind="stable")
         rows = np.sort(order[np.unique(pairs.keys()[order], return_index=True)[1]])
         grammar, cosine = by_rows(spaces.grammar, table), cosine[rows]

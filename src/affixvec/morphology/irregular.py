@@ -46,7 +46,8 @@ def irregular_pairs(graph: Graph, p: np.ndarray, meaning: np.ndarray) -> Irregul
     gap, larger_gap = (gaps[new] for gaps in behind_best(a, b, cosines))
     a, b, grammar = a[new], b[new], graph.grammar
     links, pooled = with_relatives(graph, p, meaning)
-    step = np.median(np.append(lengths(grammar[first[usual]] - grammar[second[usual]]), 1))
+    steps = lengths(grammar[first[usual]] - grammar[second[usual]])
+    step = np.median(np.concatenate([steps, [1]], dtype=float))
     letters = Letters(graph.listed.words[: b.max(initial=0) + 1])
     sets, initials, size = letters.sets(), letters.initials(), letters.words.size
     features = {
@@ -79,7 +80,7 @@ def _has_regular_form(graph: Graph, p: np.ndarray, a: np.ndarray, b: np.ndarray)
     grammar, level = graph.grammar, graph.listed.log_frequency
     like = by_rows(lambda a, b: ((grammar[b] - grammar[a]) @ clearest.T).argmax(axis=1), a, b)
     likely = np.flatnonzero(p > CONSTANTS.possible_link)
-    origin = np.append(first[likely], second[likely])
+    origin = np.concatenate([first[likely], second[likely]])
     order = origin.argsort(kind="stable")
     origin, link, forward = origin[order], np.tile(likely, 2)[order], order < len(likely)
 

@@ -40,7 +40,7 @@ class Guesser:
     endings: Endings
 
     @classmethod
-    def fit(cls, listed: WordList, head: np.ndarray) -> "Guesser":
+    def fit(cls, listed: WordList, head: np.ndarray) -> Guesser:
         words, forms = listed.words, np.flatnonzero(head != np.arange(len(head)))
         found = [
             edit_to_head(words[i], words[h])
@@ -93,7 +93,8 @@ class Guesser:
         (word, start, stop), cut = letters.words.each(least, letters.words.size - least - 1)
         part = self.listed.by_hash(letters.hash(start + cut, stop))
         known = (part >= 0) & (self.edit[part] >= 0)
-        keys = np.append(applied.word << 32 | applied.edit, (word << 32 | self.edit[part])[known])
+        of_parts = (word << 32 | self.edit[part])[known]
+        keys = np.concatenate([applied.word << 32 | applied.edit, of_parts])
         _, which = np.unique(keys, return_inverse=True)
         sizes = (stop - start - cut)[known].clip(max=10)
         return group_max(which[len(applied.word) :], sizes, len(keys))[which[: len(applied.word)]]

@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from affixvec.core.arrays import runs
+from affixvec.core.arrays import runs, take_or
 from affixvec.core.counts import Counts
 from affixvec.core.threads import in_batches, one_blas_thread
 from affixvec.core.vectors import Vectors
@@ -48,7 +48,7 @@ class Lexicon:
         counts: Counts,
         exclude_pairs: WordPairs = (),
         weights: Weights = WEIGHTS,
-    ) -> "Lexicon":
+    ) -> Lexicon:
         """Nothing is learned from `exclude_pairs`, and no link joins them."""
         with one_blas_thread():
             graph = Graph.build(
@@ -76,7 +76,7 @@ class Lexicon:
         links: Links,
         head: np.ndarray,
         weights: Weights,
-    ) -> "Lexicon":
+    ) -> Lexicon:
         listed, (suffixes, endings) = graph.listed, find_suffixes(graph, head)
         parents = Parents(
             listed,
@@ -102,6 +102,10 @@ class Lexicon:
             parents,
             weights,
         )
+
+    def heads(self, rows: np.ndarray) -> np.ndarray:
+        """The head of each row's paradigm; -1 for a word that is not listed."""
+        return take_or(self.head, rows, -1)
 
     @cached_property
     def _stray(self) -> np.ndarray:
@@ -156,7 +160,8 @@ class Lexicon:
 
     def forms_of(self, rows: np.ndarray, most: int | None = None) -> tuple[np.ndarray, np.ndarray]:
         """Positions in `rows`, and the words of their paradigms, most frequent first."""
-        (order, heads), wanted = self._by_head, np.append(self.head, -1)[rows]
+        order, heads = self._by_head
+        wanted = self.heads(rows)
         start = heads.searchsorted(wanted)
         number = (heads.searchsorted(wanted, "right") - start).clip(0, most)
         return np.arange(len(rows)).repeat(number), order[runs(start, number)]
@@ -174,6 +179,6 @@ def all_links(graph: Graph, p: np.ndarray, irregular: Irregular, q: np.ndarray) 
     p[frequent[old]] = np.maximum(p[frequent[old]], q[new])
     x, y, q = (np.delete(column, new) for column in (x, y, q))
     a, b, rule = (
-        np.append(*c).astype(np.int32) for c in ((a, x), (b, y), (rule, np.full(len(x), -1)))
+        np.concatenate(c, dtype=np.int32) for c in ((a, x), (b, y), (rule, np.full(len(x), -1)))
     )
-    return Links(a, b, rule, np.append(p, q))
+    return Links(a, b, rule, np.concatenate([p, q]))

@@ -26,18 +26,19 @@ def standardised(values: np.ndarray, usual: np.ndarray) -> np.ndarray:
 
 def behind_best(a: np.ndarray, b: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """How far each link falls short of its two words' best links: the smaller gap, the larger."""
-    ends = np.append(a, b)
+    ends = np.concatenate([a, b])
     best = group_max(ends, np.tile(values, 2), ends.max(initial=0) + 1, -np.inf)
     return np.minimum(best[a], best[b]) - values, np.maximum(best[a], best[b]) - values
 
 
-def symmetric(a: np.ndarray, b: np.ndarray, values: np.ndarray, size: int) -> "csr_array":
+def symmetric(a: np.ndarray, b: np.ndarray, values: np.ndarray, size: int) -> csr_array:
     from scipy.sparse import csr_array
 
-    return csr_array((np.tile(values, 2), (np.append(a, b), np.append(b, a))), (size, size))
+    both_ways = np.concatenate([a, b]), np.concatenate([b, a])
+    return csr_array((np.tile(values, 2), both_ways), (size, size))
 
 
-def common_weight(links: "csr_array", a: np.ndarray, b: np.ndarray) -> np.ndarray:
+def common_weight(links: csr_array, a: np.ndarray, b: np.ndarray) -> np.ndarray:
     """The dot product of rows `a[i]` and `b[i]`."""
     return by_rows(lambda a, b: links[a].multiply(links[b]).sum(axis=1), a, b, size=1 << 15)
 
@@ -93,7 +94,7 @@ class FirstPass(NamedTuple):
     meaning: np.ndarray
 
     @classmethod
-    def of(cls, graph: Graph, p: np.ndarray) -> "FirstPass":
+    def of(cls, graph: Graph, p: np.ndarray) -> FirstPass:
         a, b = graph.pairs.a, graph.pairs.b
         sure = np.flatnonzero(
             graph.known & (p > CONSTANTS.sure_link) & (np.maximum(a, b) < CONSTANTS.sure_words)
@@ -115,7 +116,7 @@ def both_passes(first: np.ndarray, second: np.ndarray) -> np.ndarray:
 
 def with_relatives(
     graph: Graph, p: np.ndarray, meaning: np.ndarray
-) -> tuple["csr_array", np.ndarray]:
+) -> tuple[csr_array, np.ndarray]:
     """The likely links as a matrix, and each word's meaning averaged with its relatives'."""
     a, b, likely = graph.pairs.a, graph.pairs.b, p > CONSTANTS.relative_link
     links = symmetric(a[likely], b[likely], p[likely] ** 3, len(graph.listed))

@@ -23,13 +23,13 @@ class Pairs(NamedTuple):
     rule: np.ndarray
     edits: list[Edit]
 
-    def take(self, rows: np.ndarray) -> "Pairs":
+    def take(self, rows: np.ndarray) -> Pairs:
         """These pairs, with only the rules that they use."""
         used = np.bincount(self.rule[rows], minlength=len(self.edits)) > 0
         edits = [self.edits[i] for i in np.flatnonzero(used).tolist()]
         return Pairs(self.a[rows], self.b[rows], (used.cumsum() - 1)[self.rule[rows]], edits)
 
-    def joined(self, other: "Pairs") -> "Pairs":
+    def joined(self, other: Pairs) -> Pairs:
         columns = zip(
             (self.a, self.b, self.rule),
             (other.a, other.b, other.rule + len(self.edits)),

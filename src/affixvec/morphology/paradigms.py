@@ -58,7 +58,7 @@ def _without_function_words(links: Links, group: np.ndarray) -> np.ndarray:
     """
     a, b, rule, p = (column[group[links.a] == group[links.b]] for column in links)
     rank = np.arange(size := len(group))
-    surest = group_max(np.append(a, b), np.tile(p, 2), size)
+    surest = group_max(np.concatenate([a, b]), np.tile(p, 2), size)
     regular = np.bincount(rule + 1, p)[rule + 1] * (rule >= 0) >= CONSTANTS.large_rule
     inflects = group_max(group[a], p * regular, size)[group] > CONSTANTS.likely_link
     alone = (rank < _function_words(size)) & ((surest < CONSTANTS.function_link) | ~inflects)
@@ -84,7 +84,7 @@ def _best_matches(x: np.ndarray, y: np.ndarray, merit: np.ndarray, size: int) ->
     """Two rows: pairs that are the best left to both their groups, so no group stands twice."""
     rank, found = np.argsort(np.argsort(merit, kind="stable")) + 1, []
     for _ in range(4):
-        top = group_max(np.append(x, y), np.tile(rank, 2), size)
+        top = group_max(np.concatenate([x, y]), np.tile(rank, 2), size)
         mutual = (top[x] == rank) & (top[y] == rank)
         found.append(np.sort([x[mutual], y[mutual]], axis=0))
         top[found[-1]] = 0
@@ -105,11 +105,11 @@ def head_features(graph: Graph, links: Links, group: np.ndarray) -> Features:
     )
 
     def over_links(of_a: np.ndarray, of_b: np.ndarray) -> np.ndarray:
-        ends, weights = np.append(a, b), np.tile(weight, 2)
-        totals = np.bincount(ends, np.append(of_a, of_b) * weights, size)
+        ends, weights = np.concatenate([a, b]), np.tile(weight, 2)
+        totals = np.bincount(ends, np.concatenate([of_a, of_b]) * weights, size)
         return totals / (np.bincount(ends, weights, size) + 1e-3)
 
-    degree = np.bincount(np.append(a, b), np.tile(weight, 2), size) + 0.1
+    degree = np.bincount(np.concatenate([a, b]), np.tile(weight, 2), size) + 0.1
     # Where no rule tells (child, children), the vectors do: common slots lie in one direction.
     sure = np.argsort(-weight, kind="stable")[: CONSTANTS.frequent]
     offsets = graph.grammar[b[sure]] - graph.grammar[a[sure]]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from affixvec.core.arrays import group_max
+from affixvec.core.arrays import group_max, take_or
 from affixvec.core.hashing import Letters, Table
 from affixvec.core.threads import by_rows
 from affixvec.core.vectors import Vectors
@@ -88,7 +88,9 @@ class Parents:
             name: np.concatenate([o.features.get(name, np.zeros(len(o.word))) for o in found])
             for name in dict.fromkeys(name for options in found for name in options.features)
         }
-        word, kind, detail = (np.concatenate([o[i] for o in found]) for i in range(3))
+        word = np.concatenate([options.word for options in found])
+        kind = np.concatenate([options.kind for options in found])
+        detail = np.concatenate([options.detail for options in found])
         return Options(word, kind, detail, features)
 
     def _of_parent(self, own: np.ndarray, parent: np.ndarray, size: np.ndarray) -> Features:
@@ -147,7 +149,7 @@ class Parents:
         part, left = self._parts(first), np.where(cut < least, -1, listed.by_hash(first))
         parent = listed.by_hash(letters.hash(start + cut, stop))
         pairs, share, near = (
-            np.append(self.first_parts[n], 0)[part] for n in ("pairs", "share", "near")
+            take_or(self.first_parts[n].to_numpy(), part, 0) for n in ("pairs", "share", "near")
         )
         rows = np.flatnonzero(
             ((parent >= 0) & ((left >= 0) | (part >= 0))) | ((pairs > 20) & (share > 0.2))

@@ -53,9 +53,9 @@ class Operators(NamedTuple):
     quality: np.ndarray
 
     @classmethod
-    def fit(cls, vectors: Vectors, a: np.ndarray, b: np.ndarray, family: np.ndarray) -> "Operators":
+    def fit(cls, vectors: Vectors, a: np.ndarray, b: np.ndarray, family: np.ndarray) -> Operators:
         """From pairs of entries in the even families. The odd ones lead from b to a."""
-        sample = vectors.unit(np.unique(np.append(a, b)[:: 1 + len(a) // 10_000]))
+        sample = vectors.unit(np.unique(np.concatenate([a, b])[:: 1 + len(a) // 10_000]))
         sample -= mean(sample)
         axes = np.linalg.eigh(sample.T @ sample)[1][:, -CONSTANTS.operator_axes :].copy()
         pairs = [rows[: CONSTANTS.operator_pairs] for _, rows in groups(family)]

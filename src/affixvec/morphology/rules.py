@@ -26,7 +26,7 @@ class Rules:
     hashes: np.ndarray  # of the edits, for both directions
 
     @classmethod
-    def of(cls, graph: Graph, links: Links) -> "Rules":
+    def of(cls, graph: Graph, links: Links) -> Rules:
         edits, rule = graph.pairs.edits, graph.pairs.rule
         inflection = np.bincount(rule, links.p[: len(rule)] * graph.near) / graph.support.clip(1)
         table = pd.DataFrame(edits, columns=Edit._fields, dtype=str)
@@ -101,7 +101,7 @@ class Relatives(NamedTuple):
 
 class LinkIndex:
     def __init__(self, links: Links, size: int) -> None:
-        self.links, origin = links, np.append(links.a, links.b)
+        self.links, origin = links, np.concatenate([links.a, links.b])
         self.order = np.sort(origin.astype(np.int64) << 32 | np.arange(len(origin))).astype(
             np.int32
         )

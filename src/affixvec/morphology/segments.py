@@ -34,10 +34,10 @@ def _last_steps(lexicon: Lexicon, words: list[str]) -> list[Step]:
         scores
         - (options.kind == SIMPLE) * (CONSTANTS.rare_splits * rarity - CONSTANTS.stays_whole),
     )
-    steps = list(
-        map(lexicon.parents.step, words, options.kind[best].tolist(), options.detail[best].tolist())
-    )
-    heads = np.append(lexicon.head, -1)[lexicon.listed.find([step.parent for step in steps])]
+    kinds = options.kind[best].tolist()
+    details = options.detail[best].tolist()
+    steps = list(map(lexicon.parents.step, words, kinds, details, strict=True))
+    heads = lexicon.heads(lexicon.listed.find([step.parent for step in steps]))
     for i, step in enumerate(steps):
         is_form = rows[i] >= 0 and lexicon.head[rows[i]] != rows[i]
         if (

@@ -22,7 +22,7 @@ class Slots(NamedTuple):
     drift: np.ndarray  # the mean offset of the rules that lead to it; needs no vector
 
     @classmethod
-    def of(cls, lexicon: Lexicon, rows: np.ndarray, entries: np.ndarray) -> "Slots":
+    def of(cls, lexicon: Lexicon, rows: np.ndarray, entries: np.ndarray) -> Slots:
         """For words by their rows in the word list and their entries in the embedding, or -1."""
         spaces, rules, size = lexicon.spaces, lexicon.rules, len(rows)
 

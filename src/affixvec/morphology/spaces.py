@@ -15,7 +15,7 @@ class Spaces(NamedTuple):
     to_meaning: np.ndarray  # damps all that inflection changes
 
     @classmethod
-    def fit(cls, centre: np.ndarray, offsets: np.ndarray, rule: np.ndarray) -> "Spaces":
+    def fit(cls, centre: np.ndarray, offsets: np.ndarray, rule: np.ndarray) -> Spaces:
         usual = group_means(rule, offsets)[rule]
         within = _whitening(offsets - usual)
         variance, axes = np.linalg.eigh(within.T @ _covariance(usual) @ within)
@@ -24,7 +24,7 @@ class Spaces(NamedTuple):
         to_grammar = within @ axes[:, top] * np.sqrt(signal / (signal + 1))
         return cls(centre, to_grammar.astype(np.float32), _whitening(offsets).astype(np.float32))
 
-    def with_meaning_from(self, offsets: np.ndarray) -> "Spaces":
+    def with_meaning_from(self, offsets: np.ndarray) -> Spaces:
         return self._replace(to_meaning=_whitening(offsets).astype(np.float32))
 
     def grammar(self, centred: np.ndarray) -> np.ndarray:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TypeVar
 
 import numpy as np
 import regex
@@ -12,7 +11,6 @@ from affixvec.core.words import fold, same_case, tidy
 from affixvec.morphology.lexicon import Lexicon
 from affixvec.morphology.segments import segment
 
-T = TypeVar("T")
 _REMEMBERED = 500_000  # lemmas
 
 _WORD = r"\p{L}[\p{L}\p{M}\u200c\u200d]*(?:['’ʼ]\p{L}[\p{L}\p{M}]*)*"
@@ -33,7 +31,7 @@ def _parted(text: str) -> tuple[str, str, str]:
     return (match[1], match[2], match[3]) if match else (text, "", "")
 
 
-def _once_each(work: Callable[[list[str]], list[T]], words: list[str]) -> dict[str, T]:
+def _once_each[T](work: Callable[[list[str]], list[T]], words: list[str]) -> dict[str, T]:
     distinct = [word for word in dict.fromkeys(words) if word]
     return dict(zip(distinct, work(distinct), strict=True))
 

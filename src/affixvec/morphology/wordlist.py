@@ -28,7 +28,7 @@ class WordList:
     hashes: np.ndarray
 
     @classmethod
-    def build(cls, vectors: Vectors, counts: Counts, size: int) -> "WordList":
+    def build(cls, vectors: Vectors, counts: Counts, size: int) -> WordList:
         """The counted words, and then those that only the embedding has."""
         if vectors.dimensions > limits.MODEL_DIMENSIONS:
             cause = f"the vectors have {vectors.dimensions:,} dimensions, and a model takes up to"
@@ -54,7 +54,7 @@ class WordList:
         capital = np.where(up < 0, 0, np.where(low < 0, 1, share)).astype(np.float32)
         row = np.where(capital > 0.5, up, low)
         entry = np.where(row < 0, -1, vectors.entries[row])
-        log_frequency = np.log10(np.append(frequency, unseen)).astype(np.float32)
+        log_frequency = np.log10(np.concatenate([frequency, unseen])).astype(np.float32)
         return cls(words, log_frequency, entry, capital, Letters(words).hashes())
 
     def __len__(self) -> int:

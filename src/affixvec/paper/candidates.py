@@ -64,7 +64,7 @@ def pair_words(
         "b": words,
     }
     codes = map(np.concatenate, zip(*found, strict=True))
-    columns = map(pa.DictionaryArray.from_arrays, codes, dictionaries.values())
+    columns = map(pa.DictionaryArray.from_arrays, codes, dictionaries.values(), strict=True)
     return pa.table(dict(zip(dictionaries, columns, strict=True)))
 
 

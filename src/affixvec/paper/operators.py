@@ -37,7 +37,7 @@ class Matrices:
     vectors: Vectors
 
     @classmethod
-    def of(cls, pairs: pd.DataFrame, vectors: Vectors) -> "Matrices":
+    def of(cls, pairs: pd.DataFrame, vectors: Vectors) -> Matrices:
         return cls(pairs[["rule", "entry_a", "entry_b"]].to_numpy(np.int32).T.copy(), vectors)
 
     def __getitem__(self, rule: int) -> np.ndarray:

@@ -87,4 +87,4 @@ def _rounded(cell: str) -> str:
 def aligned(rows: list[list[str]]) -> str:
     """Rows of text as columns."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+    return "\n".join("  ".join(map(str.ljust, row, widths, strict=True)).rstrip() for row in rows)

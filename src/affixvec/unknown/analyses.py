@@ -29,14 +29,14 @@ class Analyses(NamedTuple):
     steps: np.ndarray  # rows of `Edits`, from the base toward the word; then -1
 
     @classmethod
-    def of(cls, kind: int, word: np.ndarray, base: np.ndarray, kept: np.ndarray) -> "Analyses":
+    def of(cls, kind: int, word: np.ndarray, base: np.ndarray, kept: np.ndarray) -> Analyses:
         return cls(word, np.full(len(word), kind), base, kept, np.full((len(word), STEPS), -1))
 
     @classmethod
-    def joined(cls, some: list["Analyses"]) -> "Analyses":
+    def joined(cls, some: list[Analyses]) -> Analyses:
         return cls(*map(np.concatenate, zip(*some, strict=True)))
 
-    def take(self, rows: np.ndarray) -> "Analyses":
+    def take(self, rows: np.ndarray) -> Analyses:
         return Analyses(*(column[rows] for column in self))
 
 
@@ -49,7 +49,7 @@ class Edits(NamedTuple):
     support: np.ndarray  # the log of its share of all pairs
 
     @classmethod
-    def of(cls, families: Families) -> "Edits":
+    def of(cls, families: Families) -> Edits:
         members, edits, tried, kept = families.members, families.table.edits, Counter[object](), []
         sizes = members["pairs"].to_numpy()
         largest = np.argsort(-sizes, kind="stable")[: (sizes >= CONSTANTS.edit_pairs).sum()]

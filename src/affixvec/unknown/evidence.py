@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from affixvec.core.arrays import group_max, lengths, spans, unit, weighted_sums
+from affixvec.core.arrays import group_max, lengths, spans, take_or, unit, weighted_sums
 from affixvec.core.hashing import Letters
 from affixvec.core.words import Words
 from affixvec.morphology.lexicon import Lexicon
@@ -110,10 +110,8 @@ class Sources:
             "base_capital": known.capital[found.base],
             "base_is_lemma": paradigm == row,
             "forms_of_paradigm": np.log(forms[which]),
-            "edit_support": np.append(edits.support, 0)[found.steps[:, 0]],
-            "operator_quality": np.append(self.operators.quality[edits.family], 0)[
-                found.steps[:, 0]
-            ],
+            "edit_support": take_or(edits.support, found.steps[:, 0], 0),
+            "operator_quality": take_or(self.operators.quality[edits.family], found.steps[:, 0], 0),
         }
 
     def _agreement(self, found: Analyses, results: np.ndarray, ngrams: np.ndarray) -> Features:

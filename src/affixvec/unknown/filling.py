@@ -75,7 +75,7 @@ def expanded(
     kept = 0 if only else len(old)
     words, entries = (
         old.words[:kept] + asked,
-        np.append(old.entries[:kept], np.full(len(asked), -1)),
+        np.concatenate([old.entries[:kept], np.full(len(asked), -1)]),
     )
     rare = counts.is_rare(words, reestimate_below)
     changed = np.flatnonzero((entries < 0) | rare)
@@ -94,5 +94,5 @@ def expanded(
         [words[i] for i in left],
         entries[left],
         np.vstack([table, rows[sure]]),
-        np.append(norms, lengths(rows[sure])),
+        np.concatenate([norms, lengths(rows[sure])]),
     )

@@ -109,7 +109,7 @@ def _fit_mixer(
     attention = _fit_attention(evidence, centred, whitening)
     inputs = averaged(evidence, weights_from(attention(evidence.features)))[0]
     copy = np.eye(inputs.shape[1], truth.shape[1], dtype=np.float32)
-    penalty = np.append(np.full(truth.shape[1], CONSTANTS.map_penalty), [1, 1, 0.01])
+    penalty = np.concatenate([np.full(truth.shape[1], CONSTANTS.map_penalty), [1, 1, 0.01]])
     first, final = (
         (copy + _regress(inputs[rows], (centred - inputs @ copy)[rows], penalty)) @ whitening
         for rows in (~_is_checked(len(words)), slice(None))
@@ -216,12 +216,15 @@ def _fit_chooser(hidden: Evidence, disguised: Evidence, bases: np.ndarray) -> Ne
     """
     new, old = hidden.variants, disguised.variants
     right = (old.bases == bases[old.word]).all(axis=1)
-    counts = np.append(
-        np.bincount(new.word, new.kind == DRAWN_OUT)[new.word] == 0,
-        np.bincount(old.word, right)[old.word],
+    counts = np.concatenate(
+        [
+            np.bincount(new.word, new.kind == DRAWN_OUT)[new.word] == 0,
+            np.bincount(old.word, right)[old.word],
+        ]
     )
-    word, right = np.append(new.word, old.word + len(hidden.ngrams)), np.append(new.word < 0, right)
+    word = np.concatenate([new.word, old.word + len(hidden.ngrams)])
+    right = np.concatenate([new.word < 0, right])
     features = {
-        name: np.append(values, old.features[name]) for name, values in new.features.items()
+        name: np.concatenate([values, old.features[name]]) for name, values in new.features.items()
     }
     return Network.fit(features, lambda scores: (probabilities_from(word, scores) - right) * counts)

@@ -31,7 +31,7 @@ class Network(NamedTuple):
         return sums[0] + self.outer @ np.maximum(sums[1:], 0, out=sums[1:])
 
     @classmethod
-    def fit(cls, features: Features, gradient: Gradient, units: int = 16) -> "Network":
+    def fit(cls, features: Features, gradient: Gradient, units: int = 16) -> Network:
         """By Adam with weight decay, from a score of zero. A constant feature gets no weight."""
         x = _matrix(features)
         rows = max(x.shape[1], 1)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 import pandas as pd
 
-from affixvec.core.arrays import Bytes, spans, weighted_sums
+from affixvec.core.arrays import Bytes, spans, take_or, weighted_sums
 from affixvec.core.hashing import Letters, Pieces, Table
 from affixvec.core.threads import in_parallel
 from affixvec.core.words import Words
@@ -38,7 +38,7 @@ class NgramModel(NamedTuple):
     weights: Bytes  # a row per n-gram
 
     @classmethod
-    def fit(cls, words: Words, targets: np.ndarray, penalty: float) -> "NgramModel":
+    def fit(cls, words: Words, targets: np.ndarray, penalty: float) -> NgramModel:
         """`targets` has a centred row per word."""
         from scipy.sparse import csr_array
 
@@ -62,7 +62,7 @@ class NgramModel(NamedTuple):
         gram, shortest = self.grams(hashes), CONSTANTS.ngram_sizes[0]
         sizes = range(shortest, CONSTANTS.ngram_sizes[1] + 1)
         cell, cells = (size - shortest) * len(words) + word, len(sizes) * len(words)
-        surprise = np.append(self.rarity, self.rarity.max(initial=0) + 2)[gram]
+        surprise = take_or(self.rarity, gram, self.rarity.max(initial=0) + 2)
         unusual = np.bincount(cell, surprise, cells) / np.bincount(cell, None, cells).clip(1)
         features = {
             f"unusual_{n}grams": x
@@ -75,7 +75,7 @@ class NgramModel(NamedTuple):
         return weighted_sums(word, values, rows, len(words), column), features
 
 
-def _ridge(x: "csr_array", transposed: "csr_array", y: np.ndarray, penalty: float) -> np.ndarray:
+def _ridge(x: csr_array, transposed: csr_array, y: np.ndarray, penalty: float) -> np.ndarray:
     """Xᵀ (X Xᵀ + λI)⁻¹ Y, by conjugate gradients on all columns at once."""
     dual, direction, error = np.zeros_like(y), y.copy(), np.vdot(y, y)
     enough = _TOLERANCE * error

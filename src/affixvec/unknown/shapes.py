@@ -39,7 +39,7 @@ class Shapes(NamedTuple):
     entries: np.ndarray
 
     @classmethod
-    def of(cls, vectors: Vectors) -> "Shapes":
+    def of(cls, vectors: Vectors) -> Shapes:
         rows = [i for i, word in enumerate(vectors.words) if len(word) < 24 and has_shape(word)]
         entries, first = np.unique(vectors.entries[rows], return_index=True)
         keys, kept = np.unique(_keys([vectors.words[rows[i]] for i in first]), return_index=True)

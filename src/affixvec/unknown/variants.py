@@ -28,10 +28,10 @@ class Slips(NamedTuple):
     place: np.ndarray
 
     @classmethod
-    def of(cls, kind: int, word: np.ndarray, base: np.ndarray, place: np.ndarray) -> "Slips":
+    def of(cls, kind: int, word: np.ndarray, base: np.ndarray, place: np.ndarray) -> Slips:
         return cls(word, np.full(len(word), kind), base, place).take(base >= 0)
 
-    def take(self, rows: np.ndarray) -> "Slips":
+    def take(self, rows: np.ndarray) -> Slips:
         return Slips(*(column[rows] for column in self))
 
 
@@ -127,14 +127,14 @@ def variants_of(
     """`about` has features of the words themselves."""
     (joined, parts), everyone = phrases, letters.words.word
     word = np.concatenate([slips.word, joined, everyone])
-    kind = np.append(slips.kind, np.repeat([JOINED, JUNK], [len(joined), len(everyone)]))
+    kind = np.concatenate([slips.kind, np.repeat([JOINED, JUNK], [len(joined), len(everyone)])])
     bases = np.full((len(word), CONSTANTS.most_parts), -1)
     bases[: len(slips.word), 0], bases[kind == JOINED] = slips.base, parts
-    place = np.append(slips.place, np.ones(len(word) - len(slips.word), int))
+    place = np.concatenate([slips.place, np.ones(len(word) - len(slips.word), int)])
     order = word.argsort(kind="stable")
     word, kind, bases, place = word[order], kind[order], bases[order], place[order]
     size, number = letters.words.size[word], (bases >= 0).sum(axis=1)
-    at, codes = letters.words.start[word] + place, np.append(letters.codes, [0, 0, 0])
+    at, codes = letters.words.start[word] + place, np.pad(letters.codes, (0, 3))
     features = {name: kind == k for k, name in enumerate(NAMES)} | {
         "rarity": (known.rarity(bases.clip(0)) * (bases >= 0)).sum(axis=1) / number.clip(1),
         "parts": number,

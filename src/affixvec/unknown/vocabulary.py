@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from affixvec.core import limits
-from affixvec.core.arrays import runs, spans
+from affixvec.core.arrays import runs, spans, take_or
 from affixvec.core.hashing import Letters, Pieces, Table, scrambled
 from affixvec.core.vectors import Vectors
 from affixvec.core.words import Words, fold
@@ -28,11 +28,12 @@ class Alphabetical(NamedTuple):
     def keys_of(letters: Letters, words: Pieces, backward: bool) -> np.ndarray:
         place = np.arange(_COMPARED)
         at = words.stop[:, None] - 1 - place if backward else words.start[:, None] + place
-        codes = np.append(letters.codes % 255 + 1, 0).astype(np.uint8)
-        return codes[np.where(place < words.size[:, None], at, -1)].view(f"S{_COMPARED}")[:, 0]
+        codes = (letters.codes % 255 + 1).astype(np.uint8)
+        keys = take_or(codes, np.where(place < words.size[:, None], at, -1), 0)
+        return keys.view(f"S{_COMPARED}")[:, 0]
 
     @classmethod
-    def of(cls, keys: np.ndarray) -> "Alphabetical":
+    def of(cls, keys: np.ndarray) -> Alphabetical:
         keys, rows = np.unique(keys, return_index=True)
         return cls(keys, rows.astype(np.int32))
 
@@ -69,7 +70,7 @@ class Vocabulary(NamedTuple):
     shortened: np.ndarray  # sorted: the hash of a word less a letter, that letter's place, the row
 
     @classmethod
-    def of(cls, lexicon: Lexicon) -> "Vocabulary":
+    def of(cls, lexicon: Lexicon) -> Vocabulary:
         vectors, listed = lexicon.vectors, lexicon.listed
         lower, upper = rows_by_case(vectors.words)
         counted = [listed.words[i] for i in np.flatnonzero(listed.entry >= 0).tolist()]
@@ -79,7 +80,8 @@ class Vocabulary(NamedTuple):
         low, up = np.where(low < 0, up, low), np.where(up < 0, low, up)
         row = np.full(len(words), -1, np.int32)
         row[: len(counted)] = np.flatnonzero(listed.entry >= 0)
-        share = np.append(listed.capital, 0)[row] * (vectors.entries[low] != vectors.entries[up])
+        share = take_or(listed.capital, row, 0).astype(float)
+        share *= vectors.entries[low] != vectors.entries[up]
         position = np.where(share > 0.5, up, low)
         entries = vectors.entries[np.column_stack([np.where(share > 0.8, up, low), up])]
         capital = np.array([vectors.words[i][0].isupper() for i in position.tolist()], bool)
@@ -99,7 +101,7 @@ class Vocabulary(NamedTuple):
             shortened,
         )
 
-    def top(self, number: int) -> "Vocabulary":
+    def top(self, number: int) -> Vocabulary:
         """As if the embedding had only its most frequent words."""
         table, rows = self.by_hash, self.shortened & np.uint64((1 << _ROW_BITS) - 1)
         known = table.values < number
