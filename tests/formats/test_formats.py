@@ -5,7 +5,9 @@ import csv
 import gzip
 import io
 import lzma
+import sys
 import tarfile
+from compression import zstd
 from itertools import product
 
 import numpy as np
@@ -46,7 +48,7 @@ def assert_same(found, expected):
 
 
 @pytest.mark.parametrize(
-    "name", ["v.txt", "v.bin", "v.kv", "v.txt.gz", "v.bin.bz2", "glove", "spacy"]
+    "name", ["v.txt", "v.bin", "v.kv", "v.txt.gz", "v.bin.bz2", "v.kv.zst", "glove", "spacy"]
 )
 @given(words=word_lists, dimensions=st.integers(1, 9), seed=st.integers(0, 99))
 def test_vectors_round_trip(tmp_path_factory, name, words, dimensions, seed):
@@ -96,6 +98,11 @@ def in_tar(data):
     return out.getvalue()
 
 
+def with_a_long_window(data):
+    packer = zstd.ZstdCompressor(options={zstd.CompressionParameter.window_log: 31})
+    return packer.compress(data) + packer.flush()
+
+
 SAVED = {
     "bom": lambda data: b"\xef\xbb\xbf" + data,
     "crlf": lambda data: data.replace(b"\n", b"\r\n"),
@@ -108,7 +115,11 @@ SAVED = {
     "gz": gzip.compress,
     "bz2": bz2.compress,
     "xz": lzma.compress,
+    "zst": zstd.compress,
+    "pzstd": lambda data: b"\x50\x2a\x4d\x18\x04\0\0\0size" + zstd.compress(data),
+    "zstd --long": with_a_long_window,
     "tar": in_tar,
+    "tar.zst": lambda data: zstd.compress(gzip.decompress(in_tar(data))),
 }
 CLEAN = {
     "glove": (
@@ -139,6 +150,22 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, kind, how):
     assert read(tmp_path / "saved") == read(tmp_path / "clean")
 
 
+def test_damage_to_a_zstd_file_that_we_wrote_is_noticed(tmp_path):
+    write_vectors(embedding(["walk", "talk"]), path := tmp_path / "v.bin.zst")
+    assert b"walk" in path.read_bytes()  # too little to compress, so only the checksum can tell
+    path.write_bytes(path.read_bytes().replace(b"walk", b"balk"))
+    with pytest.raises(affixvec.InputError, match="damaged"):
+        affixvec.read_vectors(path)
+
+
+def test_a_python_without_zstd_says_so(tmp_path, monkeypatch):
+    (path := tmp_path / "counts.zst").write_bytes(zstd.compress(b"the 5\n"))
+    monkeypatch.delattr("compression.zstd")
+    monkeypatch.setitem(sys.modules, "compression.zstd", None)
+    with pytest.raises(affixvec.InputError, match="built without zstd"):
+        affixvec.read_counts(path)
+
+
 @pytest.mark.parametrize("delimiter", ",;\t")
 @given(words=word_lists)
 def test_counts_round_trip_through_a_spreadsheet(tmp_path_factory, delimiter, words):
@@ -166,6 +193,7 @@ def test_counts_round_trip_through_a_spreadsheet(tmp_path_factory, delimiter, wo
         (affixvec.read_vectors, b"x" * (limits.WORD_LENGTH + 1) + b" 1 2\n", "word is over"),
         (affixvec.read_vectors, b"1 2\na 1 " + b"2" * 3 * limits.LINE_BYTES, "line 2: longer than"),
         (affixvec.read_vectors, gzip.compress(b"a 1 2\n" * 99)[:-9], "truncated"),
+        (affixvec.read_vectors, zstd.compress(b"a 1 2\n" * 99)[:-3], "truncated"),
         (affixvec.read_vectors, b"<!DOCTYPE html>\n<html>", "not a recognised format.*DOCTYPE"),
         (affixvec.read_counts, b"the 1,234\nof 1,111\n", "line 1.*thousands"),
         (affixvec.read_counts, b"the;1.234\nof;999\n", "line 1.*thousands"),

@@ -36,8 +36,8 @@ def test_an_export_keeps_permissions_links_and_pipes(tmp_path):
 def test_the_last_suffix_names_the_format(tmp_path):
     write_vectors(VECTORS, tmp_path / "v.bin.txt")
     assert (tmp_path / "v.bin.txt").read_text() == "2 2\na 1 2\nb 3 4\n"
-    with pytest.raises(affixvec.InputError, match=r"cannot write \.zst"):
-        write_vectors(VECTORS, tmp_path / "v.zst")
+    with pytest.raises(affixvec.InputError, match=r"cannot write \.lz4"):
+        write_vectors(VECTORS, tmp_path / "v.lz4")
 
 
 def test_saving_keeps_the_folder_and_its_permissions(model, tmp_path, monkeypatch):

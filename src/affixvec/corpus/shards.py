@@ -9,7 +9,7 @@ from affixvec.errors import InputError, PathLike
 from affixvec.formats.corpus import Piece
 from affixvec.formats.files import data_files, distinct_files, is_packed
 
-_PACKED_WEIGHT = 4  # about the text in a byte of gz, bz2 or xz
+_PACKED_WEIGHT = 4  # about the text in a byte of a compressed file
 
 
 def corpus_files(pattern: PathLike) -> list[Path]:

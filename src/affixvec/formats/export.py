@@ -1,25 +1,21 @@
 """Write word vectors for other programs."""
 
-import bz2
-import gzip
-import lzma
 import os
 import re
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
+from affixvec.core.optional import require_gensim
 from affixvec.core.vectors import Vectors
 from affixvec.errors import InputError, PathLike, examples, warn
 from affixvec.formats import word2vec
+from affixvec.formats.files import COMPRESSIONS
 from affixvec.formats.saved import writing_folder
 from affixvec.formats.spacy import write_spacy
 from affixvec.formats.writing import replacing
 
 FORMATS = ("text", "binary", "gensim", "spacy")
-_OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _BREAKS = re.compile(r"[ \n\r]")
 
 
@@ -31,16 +27,19 @@ def format_of(path: PathLike, given: str | None = None) -> str:
     if given == "spacy" or (given is None and str(path).endswith(("/", os.sep))):
         return "spacy"
     path = Path(path)
-    if path.suffix in (".zst", ".zip", ".lz4", ".7z", ".tar", ".tgz"):
-        raise InputError(f"cannot write {path.suffix}: use {', '.join(_OPENERS)} or none", path)
+    if path.suffix in (".zip", ".lz4", ".7z", ".tar", ".tgz"):
+        raise InputError(f"cannot write {path.suffix}: use {', '.join(COMPRESSIONS)} or none", path)
     if given not in (None, *FORMATS):
         raise InputError(f"the format must be one of {', '.join(FORMATS)}, not {given!r}")
     if path.is_dir():
         raise InputError(
             "is a folder, where a file is to be written; for spaCy, add --format spacy", path
         )
-    suffix = (path.with_suffix("") if path.suffix in _OPENERS else path).suffix
-    return given or {".bin": "binary", ".kv": "gensim"}.get(suffix, "text")
+    suffix = (path.with_suffix("") if path.suffix in COMPRESSIONS else path).suffix
+    format = given or {".bin": "binary", ".kv": "gensim"}.get(suffix, "text")
+    if format == "gensim":
+        require_gensim("writing this format", path)
+    return format
 
 
 def write_vectors(
@@ -55,7 +54,9 @@ def write_vectors(
         with writing_folder(path, version=0) as folder:
             write_spacy(vectors, folder, language)
         return vectors.words
-    with replacing(path) as draft, _OPENERS.get(draft.suffix, open)(draft, "wb") as stream:
+    suffix = Path(path).suffix
+    opener = COMPRESSIONS[suffix].open if suffix in COMPRESSIONS else open
+    with replacing(path) as draft, opener(draft, "wb") as stream:
         if format == "gensim":
             vectors.to_gensim().save(stream)
         else:

@@ -12,14 +12,38 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path, PurePosixPath
-from typing import IO, Any
+from typing import IO, Any, Literal, NamedTuple
 
 from affixvec.errors import InputError, PathLike, examples
 
-_COMPRESSED: dict[bytes, Callable[..., Any]] = {
-    rb"\x1f\x8b": gzip.open,
-    rb"BZh\d(1AY&SY|\x17rE8P)": bz2.open,
-    rb"\xfd7zXZ\x00": lzma.open,
+
+@contextmanager
+def _open_zstd(file: Any, mode: Literal["rb", "wb"] = "rb") -> Iterator[Any]:
+    try:
+        from compression import zstd  # here, since many a Python is built without it
+    except ImportError:
+        raise OSError("this Python was built without zstd") from None
+    # As the zstd program does, write a checksum; and read what its option --long wrote.
+    writing: dict[int, int] = {zstd.CompressionParameter.checksum_flag: 1}
+    reading: dict[int, int] = {zstd.DecompressionParameter.window_log_max: 31}
+    try:
+        with zstd.open(file, mode, options=reading if mode == "rb" else writing) as stream:
+            yield stream
+    except zstd.ZstdError as error:
+        raise EOFError(error) from None
+
+
+class Compression(NamedTuple):
+    magic: bytes  # a pattern for the file's first bytes
+    open: Callable[..., Any]
+
+
+COMPRESSIONS = {
+    ".gz": Compression(rb"\x1f\x8b", gzip.open),
+    ".bz2": Compression(rb"BZh\d(1AY&SY|\x17rE8P)", bz2.open),
+    ".xz": Compression(rb"\xfd7zXZ\x00", lzma.open),
+    # pzstd starts with a skippable frame.
+    ".zst": Compression(rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18", _open_zstd),
 }
 _DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
 _NOT_DATA = re.compile(
@@ -48,7 +72,7 @@ def distinct_files(files: Iterable[Path]) -> list[Path]:
 
 
 def _unpacker(head: bytes) -> Callable[..., Any] | None:
-    return next((opener for magic, opener in _COMPRESSED.items() if re.match(magic, head)), None)
+    return next((kind.open for kind in COMPRESSIONS.values() if re.match(kind.magic, head)), None)
 
 
 def _is_zip(head: bytes) -> bool:
@@ -80,7 +104,7 @@ def open_input(path: PathLike, member: str | None = None) -> Iterator[io.Buffere
         raise InputError(f"the packed file is truncated or damaged ({error})", path) from None
     except UnicodeError as error:
         raise not_text(error, path) from None
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         raise InputError("no such file", path) from None
     except OSError as error:
         raise InputError(f"cannot be read ({error.strerror or error})", path) from None
@@ -89,7 +113,7 @@ def open_input(path: PathLike, member: str | None = None) -> Iterator[io.Buffere
 def _unpack(stream: Any, stack: ExitStack, path: PathLike, member: str | None) -> Any:
     head = stream.peek(512)
     if opener := _unpacker(head):
-        return opener(stream)
+        return stack.enter_context(opener(stream))
     if _is_zip(head):
         zipped = stack.enter_context(zipfile.ZipFile(stream))
         names = [info.filename for info in zipped.infolist() if not info.is_dir()]
