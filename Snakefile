@@ -16,6 +16,7 @@ PIPELINE = Path(str(workflow.current_basedir.get_path_or_uri(secret_free=True)))
 
 include: "workflow/rules/common.smk"
 include: "workflow/rules/inputs.smk"
+include: "workflow/rules/gensim.smk"
 include: "workflow/rules/retrieve.smk"
 include: "workflow/rules/corpus.smk"
 include: "workflow/rules/embeddings.smk"

@@ -74,11 +74,12 @@ wildcard_constraints:
     at=r"(@[a-z_]+=[-+0-9.e]+)*",
 
 
-def stamp(step, values=None, sources=None, files=None):
+def stamp(step, values=None, sources=None, files=None, check=None):
     """The stamp of a step, as an input function. Arguments are values or functions of wildcards.
 
     `values` are the step's settings, `sources` the names of the data sets that it reads, and
-    `files` any further files.
+    `files` any further files. Before any job runs, `check(wildcards, outputs)` may refuse the run,
+    unless the outputs are newer than the stamp.
     """
 
     @plain_errors()
@@ -111,6 +112,8 @@ def stamp(step, values=None, sources=None, files=None):
         path = write_stamp(path, script, own, paths, dry_run)
         if not dry_run:
             remember_permissions(outputs, path)
+            if check and not is_up_to_date(outputs, path):
+                check(wildcards, outputs)
         return str(path)
 
     return function
@@ -121,6 +124,10 @@ def outputs_of(step, wildcards):
     ours = (rule for rule in workflow.rules if str(rule.script) == f"../scripts/{step}.py")
     paths = (Path(file.apply_wildcards(wildcards)) for rule in ours for file in rule.output)
     return [path for path in paths if path.is_relative_to(RESULTS)]
+
+
+def is_up_to_date(outputs, stamp):
+    return all(path.exists() and path.stat().st_mtime >= stamp.stat().st_mtime for path in outputs)
 
 
 @plain_errors()

@@ -8,7 +8,12 @@ TOKENS = expand(rules.tokenize_shard.output.tokens, shard=SHARDS)
 rule import_vectors:
     """Read a file of vectors."""
     input:
-        stamp=stamp("import_vectors", floret_settings, lambda w: [f"embeddings.{w.embedding}"]),
+        stamp=stamp(
+            "import_vectors",
+            floret_settings,
+            lambda w: [f"embeddings.{w.embedding}"],
+            check=can_read_vectors,
+        ),
         counts=floret_counts,
         download=downloads("embeddings.{embedding}"),
     output:
@@ -30,7 +35,7 @@ rule import_vectors:
 rule train:
     """Train skip-gram, CBOW or FastText on the corpus."""
     input:
-        stamp=stamp("train", lambda w: plan.training(w.embedding)),
+        stamp=stamp("train", lambda w: plan.training(w.embedding), check=can_train),
         tokens=TOKENS,
         counts=rules.merge_counts.output.counts,
     output:

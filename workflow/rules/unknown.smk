@@ -8,7 +8,7 @@ RATINGS = f"similarity.{UNKNOWN['similarity']}"
 rule expand_vectors:
     """The embedding with vectors for the words in `expand`."""
     input:
-        stamp=stamp("expand_vectors", sources=["expand"]),
+        stamp=stamp("expand_vectors", sources=["expand"], check=can_write_vectors),
         download=downloads("expand"),
         model=rules.model.output.model,
     output:
@@ -28,7 +28,10 @@ rule rival:
     """FastText with the settings of a trained skip-gram, and its vectors for the rated words."""
     input:
         stamp=stamp(
-            "rival", lambda w: plan.training(w.embedding) | {"train": "fasttext"}, [RATINGS]
+            "rival",
+            lambda w: plan.training(w.embedding) | {"train": "fasttext"},
+            [RATINGS],
+            check=can_train,
         ),
         download=downloads(RATINGS),
         tokens=TOKENS,

@@ -6,30 +6,41 @@ import tempfile
 import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
-
-from gensim.models import FastText, KeyedVectors, Word2Vec
-from gensim.models.callbacks import CallbackAny2Vec
-from gensim.models.word2vec import LineSentence
+from typing import TYPE_CHECKING, Any
 
 from affixvec.core.counts import Counts
+from affixvec.core.optional import require_gensim
 from affixvec.core.threads import cores
 
+if TYPE_CHECKING:
+    from gensim.models import KeyedVectors, Word2Vec
+    from gensim.models.callbacks import CallbackAny2Vec
 
-class _Progress(CallbackAny2Vec):
-    def __init__(self) -> None:
-        self.start, self.done = time.monotonic(), 0
 
-    def on_epoch_end(self, model: Word2Vec) -> None:
-        self.done += 1
-        left = (time.monotonic() - self.start) / self.done * (model.epochs - self.done) / 60
-        print(f"Epoch {self.done} of {model.epochs} done, {left:.0f} min left", file=sys.stderr)
+def _progress() -> CallbackAny2Vec:
+    from gensim.models.callbacks import CallbackAny2Vec
+
+    start = time.monotonic()
+
+    class Progress(CallbackAny2Vec):
+        done = 0
+
+        def on_epoch_end(self, model: Word2Vec) -> None:
+            self.done += 1
+            left = (time.monotonic() - start) / self.done * (model.epochs - self.done) / 60
+            print(f"Epoch {self.done} of {model.epochs} done, {left:.0f} min left", file=sys.stderr)
+
+    return Progress()
 
 
 def train(
     token_files: Sequence[Path], counts: Counts, settings: Mapping[str, Any], scratch: Path
 ) -> KeyedVectors:
     """`settings` is the section `training` of config.yaml, with the model's name under `train`."""
+    require_gensim("training")
+    from gensim.models import FastText, Word2Vec
+    from gensim.models.word2vec import LineSentence
+
     vocabulary = {w: counts[w] for w in counts.vocabulary(settings["min_count"]).to_pylist()}
     softmax = settings["hierarchical_softmax"]
     model = (FastText if settings["train"] == "fasttext" else Word2Vec)(
@@ -61,5 +72,5 @@ def train(
             if kept < 0.85
             else {"corpus_iterable": LineSentence(corpus.name)}
         )
-        model.train(**text, total_words=tokens, epochs=model.epochs, callbacks=[_Progress()])
+        model.train(**text, total_words=tokens, epochs=model.epochs, callbacks=[_progress()])
     return model.wv

@@ -13,6 +13,7 @@ import numpy as np
 
 from affixvec.core.frequencies import from_wordfreq
 from affixvec.core.language import choose_language, wordlist_for
+from affixvec.core.optional import require_gensim
 from affixvec.core.vectors import Vectors, from_rows
 from affixvec.errors import InputError, PathLike, examples, warn
 from affixvec.formats import frames, word2vec
@@ -28,6 +29,7 @@ FORMATS = (
 Vocabulary = PathLike | Iterable[str] | None
 _FLORET_WORDS = 300_000  # the most frequent
 _FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
+_PICKLE_MAGIC = re.compile(rb"\x80[\x02-\x05]")
 _PREFIX = re.compile(r"(/\w+/\w+/|\w+://\S*/)")  # /c/en/walk
 _TAG = re.compile(r"(?<=.)[_|/][A-Z]{2,}$")  # walk_VERB
 
@@ -63,8 +65,9 @@ def read_vectors(
     else:
         with open_input(path, member) as stream:
             head = stream.peek(1 << 20)
-            if re.match(rb"\x80[\x02-\x05]", head):
-                words, table = _read_gensim(path, allow_pickle)
+            _check_head(head, allow_pickle, path)
+            if _PICKLE_MAGIC.match(head):
+                words, table = _read_gensim(path)
             elif head.startswith(_FASTTEXT_MAGIC):
                 words, table = _read_fasttext(stream, encoding, path)
             elif head.startswith(b"PAR1"):
@@ -83,6 +86,23 @@ def read_vectors(
     vectors = from_rows(words, table, rows, path)
     _remark_on_words(vectors, path)
     return vectors
+
+
+def check_readable(path: PathLike, member: str | None, allow_pickle: bool) -> None:
+    """Raise what `read_vectors` would at the sight of a file's first bytes."""
+    path = Path(path).expanduser()
+    if path.is_file() and not frames.is_npz(path):
+        with open_input(path, member) as stream:
+            _check_head(stream.peek(len(_FASTTEXT_MAGIC)), allow_pickle, path)
+
+
+def _check_head(head: bytes, allow_pickle: bool, path: Path) -> None:
+    if _PICKLE_MAGIC.match(head):
+        if not allow_pickle:
+            raise InputError(frames.PICKLE, path)
+        require_gensim("reading this format", path)
+    elif head.startswith(_FASTTEXT_MAGIC):
+        require_gensim("reading a fastText model", path)
 
 
 def _read_vocabulary(file: Vocabulary, size: int, encoding: str, path: Path) -> list[str]:
@@ -211,9 +231,7 @@ def _read_fasttext(
     return word2vec.decode(words, encoding, path), table
 
 
-def _read_gensim(path: Path, allow_pickle: bool) -> tuple[list[str], np.ndarray]:
-    if not allow_pickle:
-        raise InputError(frames.PICKLE, path)
+def _read_gensim(path: Path) -> tuple[list[str], np.ndarray]:
     from gensim.utils import SaveLoad
 
     try:

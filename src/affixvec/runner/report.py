@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from graphlib import TopologicalSorter
-from importlib.metadata import version
+from importlib.metadata import distributions
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +22,7 @@ from affixvec.morphology.lexicon import Lexicon
 from affixvec.runner.provenance import Record, differences, inputs_of
 from affixvec.runner.steps import STEPS
 
-_PACKAGES = ("numpy", "pandas", "pyarrow", "scipy", "gensim", "wordfreq")
+_PACKAGES = ("numpy", "pandas", "pyarrow", "scipy", "gensim", "wordfreq")  # shown if installed
 _MOST_WRONG = 25_000  # per embedding, method and protocol
 _MOST_WORDS = 50_000  # per embedding
 
@@ -131,5 +131,5 @@ def render(contents: Contents) -> str:
         inputs=inputs_of(contents.records),
         changed=list(differences(contents.defaults, contents.settings)),
         versions={**contents.versions, "python": platform.python_version()}
-        | {p: version(p) for p in _PACKAGES},
+        | {name: found.version for name in _PACKAGES for found in distributions(name=name)},
     )
