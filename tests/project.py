@@ -38,6 +38,10 @@ class Project:
         self.env["PYTHONPATH"] = str(self.folder / "lib")
         return self.folder / "lib/affixvec"
 
+    def hide_gensim(self):
+        (self.folder / "sitecustomize.py").write_text("import sys; sys.modules['gensim'] = None")
+        self.env["PYTHONPATH"] = str(self.folder)
+
     def start(self, *arguments, snakefile=ROOT / "Snakefile", **options):
         (self.folder / "mine.yaml").write_text(yaml.safe_dump(self.settings))
         command = [

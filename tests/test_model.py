@@ -1,5 +1,6 @@
 """The library's front door, unknown words, saved models and the command line."""
 
+import inspect
 import io
 import json
 import re
@@ -222,6 +223,20 @@ def test_misuse_is_named(model, language):
         model.analogies([("a", "b", np.nan)], "cosmul")
     with pytest.raises(TypeError, match="list of words"):
         model.vectors("word")
+
+
+def test_a_mistyped_command_gets_a_suggestion(capsys):
+    with pytest.raises(SystemExit):
+        main(["lemas", "model"])
+    assert "maybe you meant 'lemmas'" in capsys.readouterr().err
+
+
+def test_help_can_show_every_public_signature():
+    """Annotations are evaluated then, also those that name gensim's classes."""
+    calls = [getattr(affixvec, name) for name in affixvec.__all__ if name.islower()]
+    calls += [*vars(affixvec.Model).values(), *vars(Vectors).values()]
+    shown = [str(inspect.signature(call)) for call in calls if inspect.isfunction(call)]
+    assert sum("KeyedVectors" in signature for signature in shown) == 3
 
 
 def test_the_commands(language, blind, hidden, tmp_path, monkeypatch, capsys):

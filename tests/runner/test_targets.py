@@ -47,6 +47,7 @@ def test_corpus_training_and_count_models(tmp_path, language):
         "min_pairs": 5,
     }
     project.settings["analogy"] = {"min_cosine": 0.1}
+    project.hide_gensim()  # the trained vectors are up to date
     assert project.run("results/count_vs_predict.csv") == {"answers", "comparison"}
     (tmp_path / "texts/b.txt").write_text("one more file")
     project.run("results/cache/counts.parquet")
