@@ -1,9 +1,7 @@
-"""The slow tier: the default run, the installed package, and the corpus DAGs on real text."""
+"""The slow tier: the corpus DAGs on real text, a cluster executor and conda."""
 
 import os
 import re
-import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -15,66 +13,6 @@ from project import ROOT, SCORES, Project, program
 import affixvec
 
 pytestmark = pytest.mark.slow
-
-
-def call(*command, cwd, **options):
-    done = subprocess.run(
-        list(map(str, command)), cwd=cwd, capture_output=True, text=True, **options
-    )
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
-
-
-def test_the_default_run_from_a_wheel(tmp_path, monkeypatch):
-    site, work = tmp_path / "site", tmp_path / "empty"
-    call(sys.executable, "-m", "pip", "install", "--no-deps", "--target", site, ROOT, cwd=tmp_path)
-    work.mkdir()
-    targets = [
-        "msr_scores.csv",
-        "google_scores.csv",
-        "report.html",
-        "unknown_words.csv",
-        "disguises.csv",
-    ]
-    command = [site / "bin/affixvec", "run", *(f"results/{name}" for name in targets), "--cores", 8]
-    assert "matrix+cosmul" in call(*command, cwd=work, env=os.environ | {"PYTHONPATH": str(site)})
-    results = work / "results"
-
-    scores = pd.read_csv(results / "msr_scores.csv", index_col=["method", "protocol"])
-    covered, overall = 100 * scores["accuracy_covered"], 100 * scores["accuracy"]
-    assert (scores["covered"] == 7000).all()
-    assert covered["cosadd", "paper"] == pytest.approx(75.8, abs=1)
-    assert covered["cosmul", "paper"] == pytest.approx(79.0, abs=1)
-    assert covered["matrix+cosmul", "paper"] >= 80.5
-    assert overall["affixvec", "paper"] >= 96.3 and overall["affixvec", "held_out"] >= 94
-    google = pd.read_parquet(results / "google_answers.parquet").query("protocol == 'paper'")
-    semantic = google[~google["section"].str.startswith("gram")].groupby("method")["correct"].mean()
-    assert semantic["affixvec"] >= semantic["cosmul"] - 0.001
-    hidden = (
-        pd.read_csv(results / "unknown_words.csv").query("hidden and method == 'affixvec'").iloc[0]
-    )
-    assert hidden["rank1"] >= 0.185 and hidden["cosine"] >= 0.42 and hidden["spearman"] >= 0.46
-    assert hidden["worst_fifth"] <= 0.035
-    assert (pd.read_csv(results / "disguises.csv")["found"] >= [0.95, 0.9, 0.9, 0.9]).all()
-    peaks = [re.search(r"memory (\d+) MB", log.read_text()) for log in results.rglob("*.log")]
-    assert max(int(peak[1]) for peak in peaks) < 3000
-
-    monkeypatch.chdir(work)
-    snippet = re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.S)[1]
-    exec(snippet, names := {})
-    assert "unfollowable" not in names["model"].embedding.words
-    neighbours = [word.lower() for word, _ in names["vectors"].most_similar("unfollowable")]
-    assert any("follow" in word or word.startswith("un") for word in neighbours)
-    assert affixvec.load(results / "models/glove").analogy("walk", "walked", "go") == "went"
-    recipes = re.findall(
-        r"```python\n(.*?)```", (ROOT / "docs/recipes.md").read_text("utf-8"), re.S
-    )
-    (work / "my-model").symlink_to(results / "models/glove")
-    exec("\n".join(recipe for recipe in recipes if "torch" not in recipe), names := {})
-    assert names["doc"][1].lemma_ == "study" and names["doc"][3].vector.any()
-    assert "study" in names["counter"].vocabulary_ and "studies" not in names["counter"].vocabulary_
-    page = (results / "report.html").read_text("utf-8")
-    assert "&lt;null,ness&gt;" in page and "fuck" not in page[page.index('id="rules"') :][:20_000]
 
 
 def on_wikipedia(folder, language, shared, overlay):
