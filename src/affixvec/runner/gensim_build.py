@@ -5,7 +5,7 @@ files in it come from Cython 0.29. Its wheel for 3.13 carries the same files fro
 those do compile. So we build the source release with the wheel's C files.
 
 Once gensim has wheels for our Pythons, make it a dependency in pyproject.toml again. Then delete
-this module, `core/optional.py`, and whatever calls either.
+this module, `core/optional.py`, `workflow/rules/gensim.smk`, and whatever calls them.
 """
 
 import os
