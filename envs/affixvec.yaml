@@ -16,7 +16,7 @@ dependencies:
   - platformdirs >=4.13
   - pooch >=1.9
   - py-rattler >=0.26
-  - pyarrow >=25
+  - pyarrow >=24
   - pyyaml >=6.0.3
   - regex >=2026.4.4
   - scikit-learn >=1.9
