@@ -8,6 +8,7 @@ import termios
 from contextlib import suppress
 from pathlib import Path
 
+import pytest
 import yaml
 from project import ROOT, Project
 
@@ -28,6 +29,7 @@ def test_every_step_has_plain_words():
     assert {path.stem for path in ROOT.glob("workflow/scripts/*.py")} == {*STEPS, "common"}
 
 
+@pytest.mark.slow
 def test_a_first_run_a_rerun_and_a_failure(tmp_path, language):
     project = Project(tmp_path, language)
     first = run(project)

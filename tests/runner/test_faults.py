@@ -5,6 +5,7 @@ import resource
 import signal
 import time
 
+import pytest
 from project import Project
 
 # In the project's copy of the library: hang once a step's output is written but not yet in place.
@@ -23,6 +24,7 @@ OUTPUTS = [
 ]
 
 
+@pytest.mark.slow
 def test_a_run_resumes_after_kills_and_a_full_disk_and_refuses_a_rival(tmp_path, language):
     settings = {"methods": ["cosmul", "matrix+cosmul"]}
     clean = Project(tmp_path / "clean", language, **settings)

@@ -4,6 +4,7 @@ import io
 import json
 
 import pandas as pd
+import pytest
 from gensim.models import KeyedVectors
 from project import ROOT, Project
 
@@ -62,6 +63,7 @@ def test_corpus_training_and_count_models(tmp_path, language):
     )
 
 
+@pytest.mark.slow
 def test_model_sweep_and_report_as_a_module(tmp_path, language):
     grid = {
         "branching_factor": 10,
