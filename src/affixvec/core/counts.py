@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from affixvec.core.arrays import take_or
 from affixvec.core.language import as_stored, has_dotless_i, tokens_of
 from affixvec.core.words import WordIndex, Words, fold, storable
 from affixvec.errors import InputError
@@ -81,7 +82,7 @@ class Counts(Mapping[str, float]):
         if self.wordlist and any("I" in word for word in words) and has_dotless_i(self.wordlist):
             words = [word.replace("I", "ı") for word in words]
         positions = self.index.find(words)
-        return np.where(positions < 0, 0, self.per_billion[positions])
+        return take_or(self.per_billion, positions, 0)
 
     def frequency(self, words: Words) -> np.ndarray:
         """Like `listed`, with wordfreq's own estimate for what it stores in another way.

@@ -16,7 +16,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from affixvec.core.arrays import spans
+from affixvec.core.arrays import spans, take_or
 from affixvec.core.optional import require_gensim
 from affixvec.core.words import WordIndex, Words, fold, storable
 from affixvec.errors import InputError, PathLike, examples, warn
@@ -77,7 +77,7 @@ class Vectors:
     def find(self, words: Words) -> np.ndarray:
         """The entry of each word, or -1."""
         positions = self.index.find(words)
-        return np.where(positions < 0, -1, self.entries[positions])
+        return take_or(self.entries, positions, -1)
 
     def variants(self, words: Words) -> list[list[int]]:
         """For each word, the entries of all its spellings, in any case."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from affixvec.core.arrays import best_few, group_max
+from affixvec.core.arrays import best_few, group_max, take_or
 from affixvec.core.hashing import Letters
 from affixvec.core.words import shared_start
 from affixvec.morphology.constants import CONSTANTS
@@ -85,7 +85,7 @@ class Guesser:
             "passed_over": found & (own >= 0) & (listed.entry[own] >= 0) & (listed.entry[row] >= 0),
             "unchanged": applied.edit == 0,
         }
-        return Guesses(applied, np.where(row < 0, -1, self.head[row]), features)
+        return Guesses(applied, take_or(self.head, row, -1), features)
 
     def _last_part(self, letters: Letters, applied: Applied) -> np.ndarray:
         """Per candidate, the length of the longest listed last part that takes the same edit."""

@@ -96,7 +96,7 @@ class Parents:
     def _of_parent(self, own: np.ndarray, parent: np.ndarray, size: np.ndarray) -> Features:
         """`own` and `parent` are rows of the word list, or -1."""
         listed, level = self.listed, self.listed.log_frequency
-        entries = [np.where(row < 0, -1, listed.entry[row]) for row in (own, parent)]
+        entries = [take_or(listed.entry, row, -1) for row in (own, parent)]
         known, cosine = (entries[0] >= 0) & (entries[1] >= 0), np.zeros(len(own), np.float32)
 
         def cosines(*pair: np.ndarray) -> np.ndarray:

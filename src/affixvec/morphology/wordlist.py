@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from affixvec.core import limits
+from affixvec.core.arrays import take_or
 from affixvec.core.counts import Counts
 from affixvec.core.hashing import Letters, Table
 from affixvec.core.language import is_ordered
@@ -53,7 +54,7 @@ class WordList:
         share = (low + 1) / (low + up + 2).clip(1) if ordered else 0.2
         capital = np.where(up < 0, 0, np.where(low < 0, 1, share)).astype(np.float32)
         row = np.where(capital > 0.5, up, low)
-        entry = np.where(row < 0, -1, vectors.entries[row])
+        entry = take_or(vectors.entries, row, -1)
         log_frequency = np.log10(np.concatenate([frequency, unseen])).astype(np.float32)
         return cls(words, log_frequency, entry, capital, Letters(words).hashes())
 
